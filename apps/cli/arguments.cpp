@@ -1,0 +1,196 @@
+#include "arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::cli {
+namespace {
+
+/// A command, whose options are stored in `arguments` once it is chosen.
+template <class Command>
+class Subcommand {
+public:
+  Subcommand(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments)
+      : app_(app.add_subcommand(name, help)), values_(std::make_shared<Command>()) {
+    app_->callback([&arguments, values = values_] { arguments.command = *values; });
+    app_->footer("`ordkit --help` lists the options that work with every command.");
+  }
+
+  template <class Field>
+  CLI::Option* option(const std::string& name, Field Command::* field, const std::string& type,
+                      const std::string& help) {
+    return app_->add_option(name, (*values_).*field, help)->type_name(type);
+  }
+  template <class Field>
+  void positional(const std::string& name, Field Command::* field, const std::string& help) {
+    option(name, field, "", help)->required();
+  }
+  CLI::Option* flag(const std::string& name, bool Command::* field, const std::string& help) {
+    return app_->add_flag(name, (*values_).*field, help);
+  }
+  CLI::App& app() { return *app_; }
+
+private:
+  CLI::App* app_;
+  std::shared_ptr<Command> values_;
+};
+
+CLI::Option* as_list(CLI::Option* option) {
+  return option->delimiter(',')->allow_extra_args(false);
+}
+
+void add_table_options(CLI::App& app, Arguments& arguments) {
+  lab::TableOptions& table = arguments.table;
+  app.add_option("--target", table.target, "The column to predict")->type_name("COL")->required();
+  as_list(app.add_option("--levels", table.levels, "The levels, lowest first; needed for words"))
+      ->type_name("A,B,...");
+  app.add_option("--time", table.time, "Dates or numbers that order the rows")->type_name("COL");
+  app.add_option("--group", table.group, "Rows that must stay in one fold")->type_name("COL");
+  app.add_option("--weight", table.weight, "How much each row counts")->type_name("COL");
+  as_list(app.add_option("--ignore", table.ignore, "Columns that are no features"))
+      ->type_name("COL,...");
+  as_list(app.add_option("--categorical", table.categorical, "Columns to read as categories"))
+      ->type_name("COL,...");
+  app.add_option("--cost", table.cost, "A table of costs, true level by predicted level")
+      ->type_name("FILE");
+  app.add_flag("--balance", arguments.fit.balance, "Train as if all levels were equally common");
+  app.add_option("--inner-split", arguments.fit.inner_split,
+                 "The folds that a model makes for itself (kfold)")
+      ->type_name("SPEC");
+  app.add_option("--dates", "Read 01/02/24 as day-first, month-first or year-first")
+      ->type_name("ORDER")
+      ->each([&](const std::string& name) { table.dates = lab::parse_date_order(name); });
+}
+
+void add_global_options(CLI::App& app, Arguments& arguments) {
+  app.set_version_flag("--version", "ordkit " ORDKIT_VERSION);
+  app.add_option("--seed", arguments.fit.seed, "Seeds every random choice (0)")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->each([&](const std::string& /*text*/) { arguments.seed_given = true; });
+  app.add_option("--threads", arguments.threads, "Threads to use (all cores)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 4096).description(""));
+  app.add_option("--plugin-dir", arguments.plugin_folders, "Another folder of plugins")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("--encoding", arguments.table.read.encoding,
+                 "The encoding of input tables (UTF-8)")
+      ->type_name("NAME");
+  app.add_option("--decimal", "The decimal mark; the other groups thousands")
+      ->type_name("point|comma")
+      ->each([&](const std::string& name) {
+        arguments.table.read.decimal = lab::parse_decimal_mark(name);
+      });
+  app.add_flag("--quiet", arguments.quiet, "No notes, warnings or progress");
+}
+
+void add_modelling_commands(CLI::App& app, Arguments& arguments) {
+  Subcommand<Compare> compare(app, "compare",
+                              "Rank models by their error on rows they have not seen", arguments);
+  compare.positional("DATA", &Compare::data, "A CSV file, or - for standard input");
+  add_table_options(compare.app(), arguments);
+  compare.option("--models", &Compare::models, "SPEC",
+                 "Such as knn(k=5)+exact; by default, a broad set");
+  auto* split = compare.option("--split", &Compare::split, "SPEC",
+                               "The folds (expanding with --time, else kfold)");
+  compare.option("--test", &Compare::test, "FILE", "Train on all of DATA and test on this file")
+      ->excludes(split);
+  compare.option("--metric", &Compare::metric, "NAME", "What to rank by (mae)");
+  compare.option("--report", &Compare::report, "FILE.html", "Also write a report with charts");
+  compare.flag("--json", &Compare::json, "Print JSON");
+
+  Subcommand<Fit> fit(app, "fit", "Fit a model on all rows and save it", arguments);
+  fit.positional("DATA", &Fit::data, "A CSV file, or - for standard input");
+  add_table_options(fit.app(), arguments);
+  fit.option("--model", &Fit::model, "SPEC", concat("The model (", lab::default_model, ")"));
+  fit.option("-o,--output", &Fit::output, "MODEL", "Where to save it")->required();
+
+  Subcommand<Predict> predict(app, "predict", "Predict a level for each row, as CSV", arguments);
+  predict.positional("MODEL", &Predict::model, "A saved model");
+  predict.positional("DATA", &Predict::data, "A CSV file, or - for standard input");
+  predict.flag("--proba", &Predict::probabilities, "Add each level's probability");
+  as_list(predict.option("--keep", &Predict::keep, "COL,...", "Columns to copy to the output"));
+  predict.option("-o,--output", &Predict::output, "FILE", "Where to write (standard output)");
+
+  Subcommand<Explain> explain(app, "explain", "Show what a saved model has learned", arguments);
+  explain.positional("MODEL", &Explain::model, "A saved model");
+  explain.option("--data", &Explain::data, "FILE",
+                 "Rows to measure each column's importance and effect on");
+  explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts");
+  explain.flag("--json", &Explain::json, "Print JSON");
+
+  Subcommand<Run> run(app, "run", "Run or resume the comparisons that a JSON file describes",
+                      arguments);
+  run.positional("EXPERIMENT", &Run::experiment, "The JSON file");
+  run.option("-o,--output", &Run::output, "DIR", "The output folder, in place of the file's own");
+}
+
+void add_plugin_commands(CLI::App& app, Arguments& arguments) {
+  Subcommand<Plugins> plugins(app, "plugins", "List the components, or one's parameters",
+                              arguments);
+  auto* name = plugins.option("NAME", &Plugins::name, "", "A component");
+  auto* json = plugins.flag("--json", &Plugins::json, "Print JSON");
+  plugins.flag("--markdown", &Plugins::markdown, "Print the whole reference as Markdown")
+      ->excludes(json)
+      ->excludes(name);
+
+  Subcommand<New> scaffold(app, "new", "Start a plugin of your own, in a new folder", arguments);
+  scaffold.positional("NAME", &New::name, "The component's name");
+  scaffold.option("--kind", &New::kind, "regressor|mapper|model|splitter", "Its kind")->required();
+
+  Subcommand<Check> check(app, "check", "Test a plugin against what the host expects", arguments);
+  check.positional("PLUGIN", &Check::plugin, "The path of a library, a name, or a spec");
+}
+
+/// Names the first word that is no command or option, with the nearest one that is.
+void refuse_leftovers(CLI::App& app) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  if (leftovers.empty()) return;
+  const std::string& word = leftovers.front();
+  std::vector<CLI::App*> scopes = app.get_subcommands();
+  std::vector<std::string> valid;
+  if (word.starts_with('-')) {
+    scopes.push_back(&app);
+    for (CLI::App* scope : scopes) {
+      for (const CLI::Option* option : scope->get_options()) {
+        for (const std::string& name : option->get_lnames()) valid.push_back("--" + name);
+      }
+    }
+    throw UsageError(unknown_name("option", word, valid));
+  }
+  if (!scopes.empty())
+    throw UsageError("unexpected argument ", quote(word), "; a list has commas and no spaces");
+  for (const CLI::App* command : app.get_subcommands({})) valid.push_back(command->get_name());
+  throw UsageError(unknown_name("command", word, valid));
+}
+
+}  // namespace
+
+Arguments parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app("Predicts ordered levels from a table.", "ordkit");
+  app.fallthrough()->require_subcommand(1);
+  app.get_formatter()->column_width(34);
+  app.footer("Start with: ordkit compare data.csv --target level");
+  add_global_options(app, arguments);
+  add_modelling_commands(app, arguments);
+  add_plugin_commands(app, arguments);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::CallForVersion& version) {
+    arguments.command = Show{concat(version.what(), "\n")};
+  } catch (const CLI::CallForHelp&) {
+    arguments.command = Show{app.help()};
+  } catch (const CLI::ParseError& failure) {
+    refuse_leftovers(app);
+    throw UsageError(
+        failure.what(), "; see ordkit ",
+        app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ", "--help");
+  }
+  return arguments;
+}
+
+}  // namespace ordkit::cli

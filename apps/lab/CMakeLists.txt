@@ -1,0 +1,18 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(ordkit_lab SHARED ${sources})
+target_include_directories(ordkit_lab PRIVATE src)
+target_compile_definitions(ordkit_lab PRIVATE ORDKIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ordkit_lab
+  PUBLIC ordkit::core ordkit::sdk
+  PRIVATE Boost::headers date::date FastFloat::fast_float fmt::fmt found::csv found::utf8proc
+          found::xxhash Iconv::Iconv nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+ordkit_compile_by_folder(ordkit_lab)
+ordkit_publish(ordkit_lab lab)
+
+file(GLOB resources CONFIGURE_DEPENDS report/* "${PROJECT_SOURCE_DIR}/sdk/starter/*")
+list(APPEND resources "${ORDKIT_CHART_JS}")
+set(embed "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+add_custom_command(OUTPUT resources.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=resources.cpp "-DFILES=${resources}" -P "${embed}"
+  DEPENDS ${resources} "${embed}" VERBATIM)
+target_sources(ordkit_lab PRIVATE resources.cpp)

@@ -1,0 +1,25 @@
+// Predicts a file into CSV, a part at a time.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ordkit/lab/model.hpp"
+
+namespace ordkit::lab {
+
+struct PredictOptions {
+  bool probabilities = false;
+  std::vector<std::string> keep{};  ///< Input columns to copy to the output.
+  ReadOptions read{};
+};
+
+/// Writes a header and a row for each input row: kept columns, prediction, then probabilities.
+void predict_file(const Model& model, const std::filesystem::path& data,
+                  const PredictOptions& options, const Context& context,
+                  const std::function<void(std::string_view)>& write);
+
+}  // namespace ordkit::lab

@@ -1,0 +1,22 @@
+// What a file cannot always say about itself.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ordkit::lab {
+
+enum class DecimalMark : std::uint8_t { detect, point, comma };
+enum class DateOrder : std::uint8_t { detect, day_first, month_first, year_first };
+
+// Both throw `UsageError`.
+DecimalMark parse_decimal_mark(std::string_view name);
+DateOrder parse_date_order(std::string_view name);
+
+struct ReadOptions {
+  std::string encoding{};                     ///< Any name that iconv knows. Empty for UTF-8.
+  DecimalMark decimal = DecimalMark::detect;  ///< If it is given, the other mark groups thousands.
+};
+
+}  // namespace ordkit::lab

@@ -1,0 +1,23 @@
+// Results for people to read. Each view is drawn from the same JSON that programs get.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ordkit/host/registry.hpp"
+
+namespace ordkit::lab {
+
+// All text is safe for a terminal.
+std::string comparison_text(std::string_view json);
+std::string explanation_text(std::string_view json);
+
+/// One page that works offline, from a comparison, an explanation, or {"comparisons": [...]}.
+std::string html_report(std::string_view json);
+
+/// Every plugin, or with a name, that one and its parameters.
+std::string plugins_text(const Registry& registry, std::string_view name = {});
+std::string plugins_json(const Registry& registry, std::string_view name = {});
+std::string plugins_markdown(const Registry& registry);
+
+}  // namespace ordkit::lab

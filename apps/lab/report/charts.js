@@ -1,0 +1,119 @@
+// The few kinds of chart that the report uses, on Chart.js.
+
+// Okabe and Ito's colours, which stay apart under every common form of colour blindness.
+const palette = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const grey = "#8792a3";
+const ink = "#1c2430";
+const pointStyles = ["circle", "rect", "triangle", "rectRot", "crossRot", "star"];
+
+Chart.defaults.animation = false;
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.color = "#566173";
+Chart.defaults.font.family = "system-ui, sans-serif";
+Chart.defaults.plugins.legend.labels.boxWidth = 14;
+
+const axis = (text, more = {}) => ({ title: { display: true, text }, grid: { color: "#edf0f4" }, ...more });
+
+/** Long names are cut to what the chart's width has room for; the tooltip has them whole. */
+const nameTicks = (names, more = {}) => ({
+  callback(index) {
+    return shorten(names[index], Math.max(8, Math.floor(this.chart.width / 22)));
+  },
+  ...more,
+});
+
+function plot(height, description, config) {
+  const canvas = element("canvas");
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", description);
+  const box = element("div.plot", canvas);
+  box.style.height = `${height}px`;
+  // Chart.js measures its box, which is in the page only once the caller has returned.
+  queueMicrotask(() => new Chart(canvas, config));
+  return box;
+}
+
+function barChart(labels, values, xTitle, yTitle) {
+  return plot(240, `${yTitle} by ${xTitle}`, {
+    type: "bar",
+    data: { labels, datasets: [{ data: values, backgroundColor: palette[0], maxBarThickness: 70 }] },
+    options: {
+      plugins: { legend: { display: false } },
+      scales: { x: axis(xTitle, { grid: { display: false }, ticks: nameTicks(labels) }), y: axis(yTitle) },
+    },
+  });
+}
+
+/** One row for each of `items`: {name, value, low, high, colour}. */
+function intervalChart(items, xTitle) {
+  const names = items.map((item) => item.name);
+  const colours = items.map((item) => item.colour ?? palette[0]);
+  const dots = { type: "line", data: items.map((item) => item.value), showLine: false, pointRadius: 5 };
+  const bars = { data: items.map((item) => [item.low, item.high]), barThickness: 3 };
+  const label = ({ dataIndex }) => {
+    const { value, low, high } = items[dataIndex];
+    return `${show(value)} (${show(low)} to ${show(high)})`;
+  };
+  return plot(70 + 24 * items.length, xTitle, {
+    type: "bar",
+    data: { labels: names, datasets: [dots, bars].map((set) => ({ ...set, backgroundColor: colours })) },
+    options: {
+      indexAxis: "y",
+      plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
+      scales: {
+        x: axis(xTitle, { beginAtZero: false, grace: "3%" }),
+        y: { grid: { display: false }, ticks: nameTicks(names, { autoSkip: false, color: ink }) },
+      },
+    },
+  });
+}
+
+const lineStyle = (i) => ({
+  borderColor: palette[i % palette.length],
+  backgroundColor: palette[i % palette.length],
+  pointStyle: pointStyles[i % pointStyles.length],
+  borderWidth: 2,
+});
+
+const legend = (filter = () => true) => ({
+  labels: {
+    filter,
+    generateLabels: (chart) =>
+      Chart.defaults.plugins.legend.labels
+        .generateLabels(chart)
+        .map((item) => ({ ...item, text: shorten(item.text, 34) })),
+  },
+});
+
+/** `lines` are {name, values}, with a value for each of `labels`. */
+function categoryLines(labels, lines, xTitle, yTitle) {
+  const datasets = lines.map(({ name, values }, i) => ({ label: name, data: values, ...lineStyle(i) }));
+  return plot(310, `${yTitle} by ${xTitle}`, {
+    type: "line",
+    data: { labels, datasets },
+    options: {
+      plugins: { legend: legend() },
+      scales: { x: axis(xTitle, { offset: true, ticks: nameTicks(labels) }), y: axis(yTitle) },
+    },
+  });
+}
+
+/** `lines` are {name, points, style}. Those without a name stay out of the legend. */
+function numericLines(lines, xTitle, yTitle, limits = {}) {
+  const datasets = lines.map(({ name, points, style }, i) => ({
+    label: name ?? "",
+    data: points,
+    showLine: true,
+    pointRadius: points.length > 30 ? 0 : 3,
+    ...lineStyle(i),
+    ...style,
+  }));
+  return plot(310, `${yTitle} against ${xTitle}`, {
+    type: "scatter",
+    data: { datasets },
+    options: {
+      plugins: { legend: legend((item) => item.text !== "") },
+      scales: { x: axis(xTitle, limits.x), y: axis(yTitle, limits.y) },
+    },
+  });
+}

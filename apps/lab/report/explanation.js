@@ -1,0 +1,37 @@
+// One saved model: which columns matter, which way they push, and what its components report.
+
+function effectsTable({ effects, levels, has_probabilities }) {
+  const most = 60;
+  const strongest = [...effects].sort((a, b) => Math.abs(b.level) - Math.abs(a.level)).slice(0, most);
+  const largest = strongest.flatMap((effect) => effect.probabilities).reduce((a, b) => Math.max(a, Math.abs(b)), 1e-12);
+  const signed = (value, digits) => `${value > 0 ? "+" : "\u2212"}${Math.abs(value).toFixed(digits)}`;
+  const cell = (i, j) => {
+    if (j === 0) return { text: signed(strongest[i].level, 2), shade: 0 };
+    const change = strongest[i].probabilities[j - 1];
+    return { text: Math.abs(change) < 0.0005 ? "" : signed(100 * change, 1), shade: (0.9 * change) / largest };
+  };
+  const what = has_probabilities ? "probability" : "share of the predictions";
+  const note =
+    `The change in the mean level, then in each level's ${what}, in percentage points.` +
+    (effects.length > most ? ` The strongest ${most} of ${effects.length}.` : "");
+  const names = strongest.map((effect) => `${effect.column}: ${effect.change}`);
+  return figure("Average effects", note, heatTable("column: change", names, ["mean", ...levels], cell));
+}
+
+function explanationPage(explanation) {
+  const { spec, target, levels, columns, importance, effects, data, rows, mae } = explanation;
+  const leading = (importance ?? []).filter((item) => item.mae_increase > 0).slice(0, 3);
+  const source = leading.length > 0
+    ? `mostly from ${new Intl.ListFormat("en").format(leading.map((item) => item.column))}`
+    : `from ${plural(columns.length, "column")}`;
+  const measured = data ? ` Measured on ${plural(rows, "row")} of ${data}${importance ? `, with MAE ${fixed(mae)}` : ""}.` : "";
+  return [
+    element("h1", `${spec} predicts ${target} ${source}.`),
+    element("p.soft", `${levels.length} levels, from ${levels[0]} to ${levels.at(-1)}.${measured}`),
+    element("div.grid", importance && importanceChart(importance), levelDistribution(explanation)),
+    effects && effectsTable(explanation),
+    element("h2", "The fit"),
+    safeReport(explanation.report),
+    messages(explanation),
+  ];
+}

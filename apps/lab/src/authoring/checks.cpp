@@ -1,0 +1,289 @@
+#include "authoring/checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <latch>
+#include <limits>
+
+#include "ordkit/host/json.hpp"
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/render.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+void expect(bool condition, std::string_view otherwise) {
+  if (!condition) throw Error(otherwise);
+}
+
+template <class Body>
+bool fails(const Body& body) {
+  try {
+    body();
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+/// The host checks every answer, so it is enough to ask for one.
+Answer run(const Subject& subject, const Sample& sample) {
+  return subject.run(sample, subject.job()->context());
+}
+
+void valid_outputs(const Subject& subject) {
+  const Sample sample = subject.sample();
+  run(subject, sample);
+  if (subject.about().kind == Kind::splitter) return;
+  const Json report = parse_json(subject.fit(sample, subject.job()->context()).report());
+  explanation_text(dump_json({{"spec", ""},
+                              {"target", ""},
+                              {"levels", {""}},
+                              {"columns", {}},
+                              {"notes", {}},
+                              {"report", report}}));
+}
+
+void save_and_load(const Subject& subject) {
+  const Sample sample = subject.sample();
+  const auto job = subject.job();
+  const Trained fitted = subject.fit(sample, job->context());
+  const Trained loaded = subject.load(fitted.saved(), sample, job->context());
+  expect(loaded.answer(sample.queries, job->context()) ==
+             fitted.answer(sample.queries, job->context()),
+         "the loaded copy answers differently");
+  expect(loaded.saved() == fitted.saved(), "the loaded copy saves other bytes");
+}
+
+void same_seed(const Subject& subject) {
+  const Sample sample = subject.sample();
+  const auto alone = subject.job(1);
+  const auto together = subject.job();
+  expect(subject.run(sample, alone->context()) == subject.run(sample, together->context()),
+         "two runs with one seed answer differently");
+  if (subject.about().kind == Kind::splitter) return;
+  expect(subject.fit(sample, alone->context()).saved() ==
+             subject.fit(sample, together->context()).saved(),
+         "two fits with one seed save other bytes");
+}
+
+void one_row(const Subject& subject) {
+  const Sample sample = subject.sample();
+  const auto job = subject.job();
+  const Trained fitted = subject.fit(sample, job->context());
+  const Answer batch = fitted.answer(sample.queries, job->context());
+  for (std::size_t i = 0; i < batch.rows(); ++i) {
+    const Answer single = fitted.answer(sample.queries.view().slice(i, i + 1), job->context());
+    expect(std::ranges::equal(single.row(0), batch.row(i)),
+           concat("row ", i, " gets another answer on its own"));
+  }
+}
+
+void concurrent_prediction(const Subject& subject) {
+  constexpr std::size_t threads = 4;
+  constexpr int rounds = 30;
+  const Sample sample = subject.sample();
+  const auto job = subject.job();
+  const Trained fitted = subject.fit(sample, job->context());
+  std::latch start(threads);
+  std::vector<std::future<bool>> agreed;
+  for (std::size_t t = 0; t < threads; ++t) {
+    const MatrixView rows = sample.queries.view().slice(t, sample.queries.rows() - threads + t);
+    agreed.push_back(
+        std::async(std::launch::async, [&, rows, alone = fitted.answer(rows, job->context())] {
+          start.arrive_and_wait();
+          bool same = true;
+          for (int round = 0; round < rounds && same; ++round)
+            same = fitted.answer(rows, job->context()) == alone;
+          return same;
+        }));
+  }
+  for (auto& thread : agreed)
+    expect(thread.get(), "an answer changed while other threads were predicting");
+}
+
+void weights(const Subject& subject) {
+  Sample sample = subject.sample();
+  const Answer unweighted = run(subject, sample);
+  for (const Rank rank : sample.ranks) sample.weights.push_back(std::pow(8.0, rank));
+  if (!subject.about().takes_weights) {
+    expect(fails([&] { run(subject, sample); }),
+           "weights were accepted, though the plugin does not declare them");
+    return;
+  }
+  const Answer weighted = run(subject, sample);
+  expect(weighted != unweighted || !subject.about().learns,
+         "heavy weights on the high levels changed nothing");
+}
+
+void missing_values(const Subject& subject) {
+  Sample sample = subject.sample();
+  for (Matrix* matrix : {&sample.features, &sample.queries}) {
+    for (std::size_t i = 0; i < matrix->rows(); i += 4)
+      (*matrix)(i, i / 4 % matrix->columns()) = missing;
+    std::ranges::fill(matrix->row(2), missing);
+  }
+  run(subject, sample);
+  // Missing only when predicting, and then a column with no value at all.
+  sample.features = subject.sample().features;
+  run(subject, sample);
+  for (std::size_t i = 0; i < sample.features.rows(); ++i) sample.features(i, 1) = missing;
+  run(subject, sample);
+}
+
+void absent_levels(const Subject& subject) {
+  Sample sample = subject.sample(7);
+  sample.keep([](Rank rank) { return rank != 0 && rank != 3 && rank != 6; });
+  run(subject, sample);
+  sample = subject.sample(3);
+  sample.keep([](Rank rank) { return rank == 1; });
+  run(subject, sample);
+}
+
+void two_levels(const Subject& subject) { run(subject, subject.sample(2)); }
+
+void constant_column(const Subject& subject) {
+  Sample sample = subject.sample();
+  for (std::size_t j = sample.features.columns(); j-- > 0;) {
+    for (std::size_t i = 0; i < sample.features.rows(); ++i) sample.features(i, j) = 7;
+    run(subject, sample);
+  }
+}
+
+void truncated_state(const Subject& subject) {
+  const Sample sample = subject.sample();
+  const auto job = subject.job();
+  const std::string saved = subject.fit(sample, job->context()).saved();
+  // The host's header stays whole, so that it is the plugin that meets the short state.
+  Reader in(Reader(saved).text());
+  Writer header;
+  header.write(in.text());
+  header.write(in.read<std::uint32_t>());
+  header.write(in.text());
+  header.write(in.text());
+  const std::string_view state = in.text();
+  for (std::size_t lost = 1; lost <= state.size();
+       lost = lost == state.size() ? lost + 1 : std::min(state.size(), lost + 1 + lost / 2)) {
+    Writer component = header;
+    component.write(state.substr(0, state.size() - lost));
+    Writer cut;
+    cut.write(component.bytes());
+    expect(fails([&] { return subject.load(cut.bytes(), sample, job->context()); }),
+           concat("it loaded ", state.size() - lost, " of its ", state.size(),
+                  " bytes without complaint"));
+  }
+}
+
+/// The subject's spec with one parameter replaced.
+std::string spec_with(const Subject& subject, const std::string& name, const Json& value) {
+  Json tree = parse_json(subject.spec().description_json())["tree"];
+  tree["parameters"][name] = value;
+  return dump_json(tree);
+}
+
+void parameters(const Subject& subject) {
+  const auto job = subject.job();
+  const auto is_refused = [&](const std::string& name, const Json& value) {
+    return fails([&] {
+      resolve_spec(spec_with(subject, name, value), subject.about().kind, job->registry());
+    });
+  };
+  expect(is_refused("no-such-parameter", 1), "an unknown parameter was accepted");
+  for (const ParameterInfo& parameter : subject.about().parameters) {
+    const Json initial = parse_json(parameter.default_json);
+    expect(initial == "" || !is_refused(parameter.name, initial),
+           concat("the default of ", parameter.name, " is outside its bounds"));
+    if (!parameter.tune_json.empty()) {
+      const Json tune = parse_json(parameter.tune_json);
+      for (const Json& value :
+           tune.value("choices", Json::array({tune.value("low", 0.0), tune.value("high", 0.0)}))) {
+        expect(!is_refused(parameter.name, value),
+               concat(parameter.name, " is tuned to ", dump_json(value), ", outside its bounds"));
+      }
+      expect(!tune.value("log", false) || tune["low"] > 0,
+             concat(parameter.name, " is tuned on a log scale that reaches 0"));
+    }
+    // The lowest value allowed may be refused with a message, but must not crash or hang.
+    if (!std::isfinite(parameter.min)) continue;
+    fails([&] {
+      return subject.run(subject.sample(), job->context(),
+                         spec_with(subject, parameter.name, parameter.min));
+    });
+  }
+}
+
+void cancelling(const Subject& subject) {
+  // The first question is the host's own, before the plugin is called.
+  for (const int patience : {1, 3, 10}) {
+    std::atomic<int> asked = 0;
+    const auto job = subject.job(0, {.cancelled = [&] { return ++asked > patience; }});
+    try {
+      static_cast<void>(subject.run(subject.sample(), job->context()));
+    } catch (const Cancelled&) {
+      continue;
+    }
+    expect(asked <= patience, "it was told to stop, and returned a result");
+  }
+}
+
+std::string_view always(const Descriptor& /*about*/) { return {}; }
+std::string_view if_fitted(const Descriptor& about) {
+  return about.kind == Kind::splitter ? "a splitter is not fitted" : "";
+}
+std::string_view if_it_predicts(const Descriptor& about) {
+  return about.kind == Kind::regressor || about.kind == Kind::model ? "" : "it predicts no rows";
+}
+std::string_view unless_mapper(const Descriptor& about) {
+  return about.kind == Kind::mapper ? "scores are never missing" : "";
+}
+
+constexpr std::array checks{
+    Check{"valid outputs",
+          "finite scores, cuts in order, ranks on the scale, probabilities that sum to 1, or folds "
+          "with no row on both sides",
+          "give one answer for each row and level, also for rows far from the training rows",
+          always, valid_outputs},
+    Check{"save and load", "a loaded copy that answers and saves exactly as the original does",
+          "write every field that prediction uses, and read the fields in the same order",
+          if_fitted, save_and_load},
+    Check{"same seed", "the same result from one seed, on one thread or many",
+          "draw only from Random(data.seed), give each task derive_seed(seed, index), and add up "
+          "in index order",
+          always, same_seed},
+    Check{"one row", "the same answer for a row alone as in a batch",
+          "take no statistics from the rows being predicted", if_it_predicts, one_row},
+    Check{"concurrent prediction", "the same answers while several threads predict at once",
+          "keep scratch space local to predict, not in mutable or static variables", if_it_predicts,
+          concurrent_prediction},
+    Check{"weights", "weights that change the fit, or are refused",
+          "use data.weight(row), or leave takes_weights unset", if_fitted, weights},
+    Check{"missing values", "valid outputs with NaN among the features, when fitting or predicting",
+          "impute with Scaler, or test for std::isnan", unless_mapper, missing_values},
+    Check{"absent levels", "valid outputs when some levels, or all but one, have no rows",
+          "size everything by data.levels(), and do not divide by a level's count", always,
+          absent_levels},
+    Check{"two levels", "valid outputs on a scale of two levels", "allow for a single cut", always,
+          two_levels},
+    Check{"constant column", "valid outputs when columns never vary",
+          "do not divide by a spread of 0; Scaler allows for it", always, constant_column},
+    Check{"truncated state", "an error when the saved state is cut short",
+          "read through Reader, and let its errors through; in C, check the count before each read",
+          if_fitted, truncated_state},
+    Check{"parameters",
+          "defaults and tuning ranges within the bounds, and no crash at a lower bound",
+          "narrow the declared range to the values that the method can take", always, parameters},
+    Check{"cancelling", "the status Cancelled once the user has asked to stop",
+          "let the exception Cancelled through; catch Error instead of everything", always,
+          cancelling},
+};
+
+}  // namespace
+
+std::span<const Check> conformance_checks() { return checks; }
+
+}  // namespace ordkit::lab

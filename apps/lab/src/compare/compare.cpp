@@ -1,0 +1,104 @@
+#include "ordkit/lab/compare.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "compare/ranking.hpp"
+#include "compare/scoring.hpp"
+#include "ordkit/host/spec.hpp"
+#include "ordkit/host/usage_error.hpp"
+#include "render/messages.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+std::vector<std::string> default_models(const Registry& registry) {
+  std::vector<std::string> specs{"ridge+exact",   "knn+round",      "ordered-logit",
+                                 "forest+round",  "ordered-forest", "cumulative-forest",
+                                 "ordinal-boost", "nnrank",         "or-cnn",
+                                 "coral",         "corn",           "condor",
+                                 "auto"};
+  std::erase_if(specs, [&](const std::string& spec) {
+    const std::size_t plus = spec.find('+');
+    return !registry.has(spec.substr(0, plus)) || !registry.has(spec.substr(plus + 1));
+  });
+  return specs;
+}
+
+/// Runs a model's folds side by side, and scores it.
+Entrant evaluate(const Design& design, const std::string& spec, const CompareOptions& options,
+                 const Resampling& resampling, const Job& job, const CompareHooks& hooks) {
+  job.begin(spec);
+  const double saved_before = job.seconds_saved();
+  std::vector<FoldResult> results(design.folds.size());
+  job.context().parallel_for(results.size(), [&](std::size_t f) {
+    const Context context = job.context().part(results.size() > 1 ? concat("fold ", f + 1) : "",
+                                               1 / static_cast<double>(results.size()));
+    results[f] = hooks.run_fold ? hooks.run_fold(spec, f, context)
+                                : run_fold(design, spec, f, options, context);
+  });
+  if (hooks.on_results) hooks.on_results(spec, results);
+
+  // Work that an earlier model did for this one counts for both, or times would depend on order.
+  double fit_seconds = job.seconds_saved() - saved_before;
+  double predict_seconds = 0;
+  for (const FoldResult& result : results) {
+    fit_seconds += result.fit_seconds;
+    predict_seconds += result.predict_seconds;
+  }
+  Json json{{"spec", spec},
+            {"resolved", resolve_spec(spec, Kind::model, job.registry()).text(true)},
+            {"fit_seconds", fit_seconds},
+            {"predict_seconds", predict_seconds}};
+  json.update(score(design, results));
+  if (!results.back().explanation.empty()) json.update(parse_json(results.back().explanation));
+  return {std::move(json), resampling.replicates(results, options.metric, job.context())};
+}
+
+}  // namespace
+
+std::vector<std::string> models_to_compare(const std::vector<std::string>& models,
+                                           const Registry& registry) {
+  std::vector<std::string> wanted = models.empty() ? default_models(registry) : models;
+  wanted.emplace_back("baseline");
+  std::vector<std::string> specs;
+  std::set<std::string> seen;
+  for (const std::string& text : wanted) {
+    const std::string shortest = resolve_spec(text, Kind::model, registry).text();
+    if (seen.insert(shortest).second)
+      specs.push_back(text.find('{') == std::string::npos ? text : shortest);
+  }
+  return specs;
+}
+
+Metric parse_metric(std::string_view name) {
+  return parse_enum<Metric>("metric", name, {metric_names.begin(), metric_names.end()});
+}
+
+Comparison compare(const Design& design, const CompareOptions& options, const Job& job,
+                   const CompareHooks& hooks) {
+  const Resampling resampling(design, options.fit.seed);
+  Comparison comparison;
+  std::vector<Entrant> entrants;
+  for (const std::string& spec : models_to_compare(options.models, job.registry())) {
+    try {
+      entrants.push_back(evaluate(design, spec, options, resampling, job, hooks));
+    } catch (const Error& failure) {
+      entrants.push_back({{{"spec", spec}, {"error", failure.what()}}, {}});
+      comparison.failures.push_back(concat(spec, " failed: ", failure.what()));
+    }
+  }
+
+  Json json = describe(design);
+  json["metric"] = name_of(options.metric);
+  json["higher_is_better"] = higher_is_better(options.metric);
+  json["resampled"] = {{"unit", resampling.unit()}, {"count", resampling.units()}};
+  json["verdict"] = rank(entrants, options.metric, resampling);
+  json["models"] = Json::array();
+  for (Entrant& entrant : entrants) json["models"].push_back(std::move(entrant.json));
+  add_messages(json, job);
+  comparison.json = dump_json(json);
+  return comparison;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,57 @@
+// One model on one fold.
+#include "compare/stopwatch.hpp"
+#include "explain/probe.hpp"
+#include "ordkit/lab/compare.hpp"
+#include "ordkit/sdk/random.hpp"
+
+namespace ordkit::lab {
+
+FoldResult run_fold(const Design& design, const std::string& spec, std::size_t fold,
+                    const CompareOptions& options, const Context& context) {
+  const bool has_test_file = design.train != design.test;
+  const Fold& rows = design.folds.at(fold);
+  FitOptions fit = options.fit;
+  fit.detailed = options.explain && fold + 1 == design.folds.size();
+  // With a test file, the model is the one that `fit` would save.
+  if (!has_test_file) fit.seed = derive_seed(fit.seed, fold);
+
+  FoldResult result;
+  Stopwatch watch;
+  const Model model = Model::fit(*design.train, rows.train, spec, fit, context);
+  result.fit_seconds = watch.lap();
+  const Frame& frame = design.test->features;
+  const Features features = model.encoding().encode(
+      frame, rows.test, has_test_file ? warn_of_unseen(frame, context) : nullptr);
+  result.prediction = model.component().predict(features.view(), context);
+  result.predict_seconds = watch.lap();
+
+  if (fit.detailed) {
+    const Probe probe(model, *design.test, rows.test,
+                      {.rows = 500, .shuffles = 2, .seed = fit.seed}, context.part("", 0));
+    result.explanation = dump_json({{"report", parse_json(model.component().report().json())},
+                                    {"importance", probe.importance()}});
+  }
+  return result;
+}
+
+std::string FoldResult::to_bytes() const {
+  Writer out;
+  out.write(prediction.ranks, prediction.probabilities.columns(), prediction.probabilities.cells(),
+            fit_seconds, predict_seconds, explanation);
+  return std::move(out).bytes();
+}
+
+FoldResult FoldResult::from_bytes(std::string_view bytes) {
+  Reader in(bytes);
+  FoldResult result{.prediction = {.ranks = in.vector<Rank>()}};
+  const auto levels = in.read<std::size_t>();
+  const std::size_t rows = levels == 0 ? 0 : result.prediction.ranks.size();
+  result.prediction.probabilities = Matrix(rows, levels, in.vector<double>(rows * levels));
+  result.fit_seconds = in.read<double>();
+  result.predict_seconds = in.read<double>();
+  result.explanation = in.text();
+  in.expect_end();
+  return result;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,16 @@
+// A model's test results as JSON: metrics pooled and by fold, confusion and calibration.
+#pragma once
+
+#include <span>
+
+#include "ordkit/host/json.hpp"
+#include "ordkit/lab/compare.hpp"
+
+namespace ordkit::lab {
+
+Json score(const Design& design, std::span<const FoldResult> results);
+
+/// The table and its folds.
+Json describe(const Design& design);
+
+}  // namespace ordkit::lab

@@ -1,0 +1,136 @@
+#include "csv/cells.hpp"
+
+#include <fast_float/fast_float.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+std::string map_unicode(std::string_view text, int options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                   &mapped, static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, std::free);
+  if (size < 0) throw Error(quote(text), " is not UTF-8 text");
+  return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
+}
+
+std::optional<Numeral> parse_with(std::string_view text, char mark) {
+  Numeral number;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars_advanced(
+      text.data(), end, number.value, fast_float::parse_options(fast_float::general, mark));
+  if (error != std::errc{} || stop != end || !std::isfinite(number.value)) return std::nullopt;
+  number.value += 0.0;  // -0 is 0.
+  if (text.find(mark) != std::string_view::npos) number.mark = mark;
+  return number;
+}
+
+/// Without its thousands separators, if they all stand in the right places.
+std::string ungrouped(std::string_view text, char separator) {
+  const std::size_t first = text.starts_with('-') ? 1 : 0;
+  std::size_t at = std::min(text.find_first_not_of(digits, first), text.size());
+  if (at == first || at > first + 3 || text[first] == '0') return std::string(text);
+  std::string plain(text.substr(0, at));
+  while (at < text.size() && text[at] == separator &&
+         std::min(text.find_first_not_of(digits, at + 1), text.size()) == at + 4) {
+    plain += text.substr(at + 1, 3);
+    at += 4;
+  }
+  return plain += text.substr(at);
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  // Most cells start and end with a visible ASCII character.
+  const auto is_visible = [](char letter) { return letter > ' ' && letter < '\x7f'; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+
+  constexpr std::array<std::string_view, 6> spaces{" ", "\t", "\n", "\u00a0", "\u202f", "\u3000"};
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : spaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string compose(std::string_view text) {
+  text = trim(text);
+  const bool ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  return ascii ? std::string(text) : map_unicode(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+}
+
+std::string fold_case(std::string_view text) {
+  return map_unicode(trim(text), UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+}
+
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 5> spellings{"", "na", "n/a", "nan", "null"};
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::any_of(spellings, [&](std::string_view spelling) {
+    return std::ranges::equal(cell, spelling, {}, lower);
+  });
+}
+
+std::optional<Numeral> parse_number(std::string_view cell, DecimalMark decimal) {
+  const char mark = decimal == DecimalMark::comma ? ',' : '.';
+  if (const auto number = parse_with(cell, mark)) return number;
+
+  constexpr std::string_view minus = "\u2212";
+  std::string text(cell);
+  if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  if (decimal != DecimalMark::detect)
+    return parse_with(ungrouped(text, mark == '.' ? ',' : '.'), mark);
+  return parse_with(text, text.find(',') == std::string::npos ? '.' : ',');
+}
+
+bool could_be_grouped(std::string_view number) {
+  number.remove_prefix(std::min(number.find_first_of("0123456789.,"), number.size()));
+  const std::size_t mark = number.find_first_not_of(digits);
+  return mark >= 1 && mark <= 3 && number[0] != '0' && number.size() == mark + 4 &&
+         number.find_last_not_of(digits) == mark;
+}
+
+std::optional<std::string> unit_of_quantity(std::string_view cell) {
+  const std::size_t first = cell.find_first_of(digits);
+  if (first == std::string_view::npos) return std::nullopt;
+  const std::size_t end = cell.find_last_of(digits) + 1;
+  const auto has = [](std::string_view text, const auto& test) {
+    return std::ranges::any_of(text, test);
+  };
+  const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0; };
+  const auto joins = [&](unsigned char byte) {
+    return is_letter(byte) || byte == '-' || byte == '/' || byte == ':';
+  };
+  // "A12" is a code, and "10-19" a band.
+  if (has(cell.substr(0, first), is_letter) || has(cell.substr(first, end - first), joins))
+    return std::nullopt;
+  std::string unit = concat(cell.substr(0, first), cell.substr(end));
+  std::erase_if(unit, [](char letter) {
+    return std::string_view("-+() ").find(letter) != std::string_view::npos;
+  });
+  return unit;
+}
+
+std::string place(std::string_view source, std::size_t line, std::string_view column) {
+  return concat(source, ", line ", line, ", column ", quote(column));
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,41 @@
+// What the text of one cell means.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ordkit/lab/read_options.hpp"
+
+namespace ordkit::lab {
+
+/// Without surrounding spaces, no-break spaces included.
+std::string_view trim(std::string_view text);
+/// Trimmed, with accents composed.
+std::string compose(std::string_view text);
+/// A key under which names match whatever their case.
+std::string fold_case(std::string_view text);
+
+/// Empty, NA, N/A, NaN or null, in any case.
+bool is_missing(std::string_view cell);
+
+struct Numeral {
+  double value = 0;
+  char mark = '\0';  ///< The '.' or ',' that was taken for the decimal mark, if there was one.
+};
+
+/// A finite number. With `DecimalMark::detect`, either mark is read as the decimal one.
+std::optional<Numeral> parse_number(std::string_view cell,
+                                    DecimalMark decimal = DecimalMark::detect);
+
+/// Such as 1,234 or 12.500, whose mark could be grouping thousands.
+bool could_be_grouped(std::string_view number);
+
+/// Such as "12 kg", "$5", "45%" or "1 234": the text around the digits, if it is such a quantity.
+std::optional<std::string> unit_of_quantity(std::string_view cell);
+
+/// "FILE, line N, column 'NAME'".
+std::string place(std::string_view source, std::size_t line, std::string_view column);
+
+}  // namespace ordkit::lab

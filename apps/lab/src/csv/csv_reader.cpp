@@ -1,0 +1,108 @@
+#include "csv/csv_reader.hpp"
+
+#include <exception>
+#include <utility>
+
+#include "ordkit/lab/limits.hpp"
+
+namespace ordkit::lab {
+
+struct CsvReader::Part {
+  FrameBuilder rows;
+  std::optional<Block> open_record{};
+  std::exception_ptr failure{};
+};
+
+CsvReader::CsvReader(const std::filesystem::path& path, const ReadOptions& options,
+                     const std::vector<std::string>& expected)
+    : source_(path, options.encoding),
+      decimal_(options.decimal),
+      first_block_(source_.next()),
+      layout_(find_layout(first_block_.value_or(Block{}), expected, source_.name())),
+      finder_(layout_.names, concat(source_.name(), ", line ", layout_.header_line)) {}
+
+std::vector<Block> CsvReader::next_blocks(std::size_t count) {
+  std::vector<Block> blocks;
+  while (blocks.size() < count) {
+    std::optional<Block> block =
+        first_block_ ? std::exchange(first_block_, std::nullopt) : source_.next();
+    if (!block) break;
+    blocks.push_back(std::move(*block));
+  }
+  return blocks;
+}
+
+CsvReader::Part CsvReader::parse(const Block& block, const std::vector<Request>& requests) const {
+  Part part{.rows = FrameBuilder(requests, decimal_)};
+  try {
+    part.open_record = parse_records(block, layout_.delimiter, source(), [&](const Record& record) {
+      if (record.line > layout_.header_line) {
+        layout_.check(record, source());
+        part.rows.add(record);
+      }
+      return true;
+    });
+  } catch (const Error&) {
+    part.failure = std::current_exception();
+  }
+  return part;
+}
+
+bool CsvReader::read_into(FrameBuilder& builder, const std::vector<Request>& requests,
+                          const Context& context) {
+  // Blocks are parsed side by side, on the guess that none starts inside a quoted cell. Their
+  // number is fixed, so that what is said of a file does not depend on the threads.
+  constexpr std::size_t blocks_at_once = 8;
+  const std::vector<Block> blocks = next_blocks(blocks_at_once);
+  std::vector<std::optional<Part>> guesses(blocks.size());
+  context.parallel_for(blocks.size(),
+                       [&](std::size_t b) { guesses[b] = parse(blocks[b], requests); });
+
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    if (open_record_) {
+      if (open_record_->text.size() > 2 * max_cell_bytes)
+        refuse_open_quote(source(), *open_record_);
+      open_record_->text += blocks[b].text;
+      guesses[b] = parse(*open_record_, requests);
+    }
+    Part& part = guesses[b].value();
+    if (part.failure) std::rethrow_exception(part.failure);
+    has_rows_ = has_rows_ || part.rows.rows() > 0;
+    builder.append(std::move(part.rows));
+    open_record_ = std::move(part.open_record);
+  }
+  if (!blocks.empty()) return true;
+  if (open_record_) refuse_open_quote(source(), *open_record_);
+  if (!has_rows_)
+    throw Error(source(), " has no rows below its header on line ", layout_.header_line);
+  return false;
+}
+
+Frame CsvReader::read_all(const std::vector<Request>& requests, const Context& context) {
+  FrameBuilder builder(requests, decimal_);
+  while (read_into(builder, requests, context)) context.check_cancelled();
+  return std::move(builder).finish(source(), layout_.delimiter, marks_);
+}
+
+std::optional<Frame> CsvReader::read_some(const std::vector<Request>& requests,
+                                          const Context& context) {
+  FrameBuilder builder(requests, decimal_);
+  while (builder.rows() == 0) {
+    if (!read_into(builder, requests, context)) return std::nullopt;
+  }
+  return std::move(builder).finish(source(), layout_.delimiter, marks_);
+}
+
+std::vector<Request> request_features(const CsvReader& reader,
+                                      const std::vector<Column>& features) {
+  const std::vector<std::size_t> cells =
+      reader.columns().needed(Frame{.columns = features}.names());
+  std::vector<Request> requests;
+  for (std::size_t j = 0; j < features.size(); ++j) {
+    requests.push_back(
+        {cells[j], features[j].name, features[j].is_text ? ReadAs::word : ReadAs::number});
+  }
+  return requests;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,37 @@
+// Tells whether reading both "1.5" and "1,5" as decimals was safe for a file.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace ordkit::lab {
+
+class DecimalMarks {
+public:
+  void see(char mark, std::string_view number, std::size_t line, const std::string& column) {
+    Sighting& sighting = mark == '.' ? point_ : comma_;
+    if (!sighting.certain) sighting.see(number, line, column);
+  }
+
+  void merge(const DecimalMarks& other);
+
+  /// Throws if the file uses both marks, or if its one mark might be grouping thousands.
+  void check(std::string_view source, char delimiter) const;
+
+private:
+  struct Sighting {
+    std::size_t line = 0;  ///< Of the first number with this mark; 0 if there is none.
+    std::string column;
+    std::string number;
+    bool certain = false;  ///< Some number shows that the mark is no thousands separator.
+
+    void see(std::string_view text, std::size_t at_line, const std::string& in_column);
+    void merge(const Sighting& other);
+  };
+
+  Sighting point_;
+  Sighting comma_;
+};
+
+}  // namespace ordkit::lab

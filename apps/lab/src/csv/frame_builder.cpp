@@ -1,0 +1,166 @@
+#include "csv/frame_builder.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "csv/cells.hpp"
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+// Until its column's type is settled, a word is held as a NaN that carries its code.
+constexpr std::uint64_t word_tag = 0x7ffc'0000'0000'0000;
+
+double box(std::size_t code) { return std::bit_cast<double>(word_tag | code); }
+bool is_boxed(double cell) { return (std::bit_cast<std::uint64_t>(cell) & word_tag) == word_tag; }
+std::size_t unbox(double cell) { return std::bit_cast<std::uint64_t>(cell) & ~word_tag; }
+
+bool is_infinity(std::string_view word) {
+  const std::string key = fold_case(word.substr(word.find_first_of("+-") == 0 ? 1 : 0));
+  return key == "inf" || key == "infinity";
+}
+
+std::string why_no_number(std::string_view word) {
+  if (is_infinity(word)) return " is infinite; write a finite number, or leave the cell empty";
+  if (parse_number(word, DecimalMark::point) || parse_number(word, DecimalMark::comma)) {
+    return " seems to group thousands; say which mark is the decimal one with --decimal point or "
+           "--decimal comma";
+  }
+  return " is not a number; correct it, or leave the cell empty";
+}
+
+/// Many different values with one unit, such as "12 kg", are measurements and not categories.
+template <class Words>
+bool are_quantities(const Words& words) {
+  constexpr std::size_t most_categories = 10;
+  const auto unit = unit_of_quantity(words.front().text);
+  return unit && words.size() > most_categories &&
+         std::ranges::all_of(words,
+                             [&](const auto& word) { return unit_of_quantity(word.text) == unit; });
+}
+
+}  // namespace
+
+FrameBuilder::FrameBuilder(const std::vector<Request>& requests, DecimalMark decimal)
+    : requests_(&requests), decimal_(decimal), columns_(requests.size()), pieces_(1) {
+  for (auto& column : columns_) column = std::make_unique<ColumnState>();
+}
+
+std::size_t FrameBuilder::ColumnState::code_of(std::string_view text, std::size_t line) {
+  if (const auto found = codes.find(text); found != codes.end()) return found->second;
+  words.push_back({std::string(text), line});
+  return codes[words.back().text] = words.size() - 1;
+}
+
+double FrameBuilder::read(std::string_view cell, std::size_t j, std::size_t line) {
+  ColumnState& column = *columns_[j];
+  const Request& request = (*requests_)[j];
+  if (request.as != ReadAs::verbatim) {
+    if (const auto number = parse_number(cell, decimal_)) {
+      ++column.number_cells;
+      if (number->mark != '\0') column.marks.see(number->mark, cell, line, request.name);
+      return number->value;
+    }
+    if (is_missing(cell)) return missing;
+  }
+  ++column.word_cells;
+  return box(column.code_of(cell, line));
+}
+
+void FrameBuilder::add(const Record& record) {
+  std::vector<double>& cells = pieces_.back();
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    cells.push_back(read(record.cells[(*requests_)[j].cell], j, record.line));
+  }
+  lines_.push_back(record.line);
+}
+
+void FrameBuilder::append(FrameBuilder later) {
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    ColumnState& column = *columns_[j];
+    const ColumnState& other = *later.columns_[j];
+    column.number_cells += other.number_cells;
+    column.word_cells += other.word_cells;
+    column.marks.merge(other.marks);
+    if (other.words.empty()) continue;
+    std::vector<double> recoded;
+    for (const Word& word : other.words)
+      recoded.push_back(box(column.code_of(word.text, word.first_line)));
+    for (std::vector<double>& cells : later.pieces_) {
+      for (std::size_t at = j; at < cells.size(); at += columns_.size()) {
+        if (is_boxed(cells[at])) cells[at] = recoded[unbox(cells[at])];
+      }
+    }
+  }
+  std::ranges::move(later.pieces_, std::back_inserter(pieces_));
+  lines_.insert(lines_.end(), later.lines_.begin(), later.lines_.end());
+}
+
+bool FrameBuilder::settle_as_text(std::size_t j, const std::string& source) const {
+  const ColumnState& column = *columns_[j];
+  const auto& [cell, name, as] = (*requests_)[j];
+  if (as == ReadAs::word || as == ReadAs::verbatim) return true;
+  if (column.words.empty()) return false;
+  // A column of names may well hold the odd number.
+  const bool mostly_words = column.word_cells > 9 * column.number_cells;
+  if (as == ReadAs::either ||
+      (as == ReadAs::feature && mostly_words && !are_quantities(column.words)))
+    return true;
+
+  const Word& stray = column.words.front();
+  throw Error(place(source, stray.first_line, name), ": ", quote(stray.text),
+              why_no_number(stray.text),
+              as == ReadAs::feature
+                  ? concat(". If the column holds categories, pass --categorical ", quote(name))
+                  : "");
+}
+
+std::vector<std::string> FrameBuilder::finish_text(std::size_t j, Matrix& cells) const {
+  ColumnState distinct;
+  std::vector<std::size_t> recoded;
+  const bool verbatim = (*requests_)[j].as == ReadAs::verbatim;
+  for (const Word& word : columns_[j]->words) {
+    recoded.push_back(distinct.code_of(verbatim ? word.text : compose(word.text), 0));
+  }
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    double& cell = cells(i, j);
+    if (is_boxed(cell)) {
+      cell = static_cast<double>(recoded[unbox(cell)]);
+    } else if (!std::isnan(cell)) {
+      cell = static_cast<double>(distinct.code_of(to_text(cell), 0));
+    }
+  }
+  std::vector<std::string> words;
+  for (Word& word : distinct.words) words.push_back(std::move(word.text));
+  return words;
+}
+
+Frame FrameBuilder::finish(const std::string& source, char delimiter, DecimalMarks& marks) && {
+  std::vector<double> cells;
+  cells.reserve(rows() * columns_.size());
+  for (std::vector<double>& piece : pieces_) {
+    cells.insert(cells.end(), piece.begin(), piece.end());
+    piece = std::vector<double>();
+  }
+  Frame frame{.cells = Matrix(rows(), columns_.size(), std::move(cells)),
+              .source = source,
+              .lines = std::move(lines_)};
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    Column& column = frame.columns.emplace_back(
+        Column{.name = (*requests_)[j].name, .is_text = settle_as_text(j, source)});
+    if (column.is_text) {
+      column.words = finish_text(j, frame.cells);
+    } else {
+      marks.merge(columns_[j]->marks);
+    }
+  }
+  if (decimal_ == DecimalMark::detect) marks.check(source, delimiter);
+  return frame;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,76 @@
+// Turns records into a frame. Whether a column holds numbers or words is settled at the end, on
+// all of its cells, so builders can work on parts of a file side by side and then be joined.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "csv/decimal_marks.hpp"
+#include "csv/records.hpp"
+#include "ordkit/lab/frame.hpp"
+#include "ordkit/lab/read_options.hpp"
+
+namespace ordkit::lab {
+
+enum class ReadAs : std::uint8_t {
+  feature,   ///< Numbers or words, whichever the column holds. A stray word is an error.
+  number,    ///< Any word is an error.
+  either,    ///< Numbers if all cells are, else words.
+  word,      ///< Words, among which 3 and 3.0 are one.
+  verbatim,  ///< Each cell as it is written, even "NA".
+};
+
+struct Request {
+  std::size_t cell = 0;  ///< Its place in a record.
+  std::string name{};
+  ReadAs as = ReadAs::feature;
+};
+
+class FrameBuilder {
+public:
+  /// `requests` must outlive the builder.
+  FrameBuilder(const std::vector<Request>& requests, DecimalMark decimal);
+
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
+
+  void add(const Record& record);
+  /// Adds the rows that follow these in the file.
+  void append(FrameBuilder later);
+
+  /// `marks` holds what earlier parts of the file have shown, and learns what this part shows.
+  Frame finish(const std::string& source, char delimiter, DecimalMarks& marks) &&;
+
+private:
+  struct Word {
+    std::string text;
+    std::size_t first_line;
+  };
+
+  struct ColumnState {
+    std::deque<Word> words;  ///< A deque never moves its items, which `codes` points into.
+    std::unordered_map<std::string_view, std::size_t> codes;
+    std::size_t number_cells = 0;
+    std::size_t word_cells = 0;
+    DecimalMarks marks;
+
+    std::size_t code_of(std::string_view text, std::size_t line);
+  };
+
+  double read(std::string_view cell, std::size_t j, std::size_t line);
+  [[nodiscard]] bool settle_as_text(std::size_t j, const std::string& source) const;
+  std::vector<std::string> finish_text(std::size_t j, Matrix& cells) const;
+
+  const std::vector<Request>* requests_;
+  DecimalMark decimal_;
+  std::vector<std::unique_ptr<ColumnState>> columns_;
+  std::vector<std::vector<double>> pieces_;  ///< Rows of cells. Joined once, at the end.
+  std::vector<std::size_t> lines_;
+};
+
+}  // namespace ordkit::lab

@@ -1,0 +1,27 @@
+// Finds a table's delimiter and its header, below any title.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "csv/records.hpp"
+
+namespace ordkit::lab {
+
+struct Layout {
+  char delimiter = ',';
+  std::size_t header_line = 0;
+  std::vector<std::string> names{};  ///< Empty for a column without a name.
+  std::size_t widest = 0;            ///< More than the names if rows end with a separator.
+
+  /// Throws unless the record has a cell for each name, and nothing beyond.
+  void check(const Record& record, std::string_view source) const;
+};
+
+/// `expected` are names that the header should hold: they tell it from a title or a row of data.
+Layout find_layout(const Block& start, const std::vector<std::string>& expected,
+                   std::string_view source);
+
+}  // namespace ordkit::lab

@@ -1,0 +1,122 @@
+#include "csv/records.hpp"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "csv/cells.hpp"
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+/// Collects one record at a time.
+class Parser {
+public:
+  /// No record is longer than `capacity`, so the callbacks never allocate or throw.
+  Parser(char delimiter, unsigned char options, std::size_t capacity) : bytes_(capacity, '\0') {
+    cells_.reserve(max_columns + 1);
+    csv_init(&parser_, options);
+    csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+    csv_set_blk_size(&parser_, 1U << 16U);
+  }
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() { csv_free(&parser_); }
+
+  /// False if the text breaks a rule that the options enforce.
+  bool feed(std::string_view text) {
+    const std::size_t taken =
+        csv_parse(&parser_, text.data(), text.size(), on_cell, on_record, this);
+    if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
+    return taken == text.size();
+  }
+
+  [[nodiscard]] bool complete() const { return complete_; }
+  [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
+
+  void clear() {
+    cells_.clear();
+    used_ = 0;
+    complete_ = false;
+  }
+
+private:
+  static void on_cell(void* text, std::size_t size, void* self) {
+    auto& parser = *static_cast<Parser*>(self);
+    if (parser.cells_.size() > max_columns) return;
+    char* const copy = parser.bytes_.data() + parser.used_;
+    if (size > 0) std::memcpy(copy, text, size);
+    parser.used_ += size;
+    parser.cells_.push_back(trim({copy, size}));
+  }
+
+  static void on_record(int /*terminator*/, void* self) {
+    static_cast<Parser*>(self)->complete_ = true;
+  }
+
+  csv_parser parser_{};
+  std::string bytes_;
+  std::size_t used_ = 0;
+  std::vector<std::string_view> cells_;
+  bool complete_ = false;
+};
+
+void check_sizes(const Record& record, std::size_t bytes, std::string_view source) {
+  if (record.cells.size() > max_columns) {
+    throw Error(source, ", line ", record.line, ": a table may have at most ", max_columns,
+                " columns");
+  }
+  if (bytes <= max_cell_bytes) return;
+  for (std::size_t j = 0; j < record.cells.size(); ++j) {
+    if (record.cells[j].size() <= max_cell_bytes) continue;
+    throw Error(source, ", line ", record.line, ", column ", j + 1, ": a cell may hold at most ",
+                max_cell_bytes, " bytes");
+  }
+}
+
+}  // namespace
+
+std::optional<Block> parse_records(const Block& block, char delimiter, std::string_view source,
+                                   const std::function<bool(const Record&)>& take) {
+  // Lenient, so that a cell such as 5'10" is read as it stands.
+  const std::string_view text = block.text;
+  Parser parser(delimiter, CSV_REPALL_NL, text.size());
+  std::size_t start = 0;
+  std::size_t start_line = block.first_line;
+  for (std::size_t at = 0, line = start_line; at < text.size(); ++line) {
+    const std::size_t end = text.find('\n', at) + 1;
+    parser.feed(text.substr(at, end - at));
+    at = end;
+    if (!parser.complete()) continue;
+
+    // An unclosed quote swallows rows up to the next quote, and only a strict reading shows it.
+    const std::string_view raw = text.substr(start, end - start);
+    if (line > start_line && !Parser(delimiter, CSV_STRICT, raw.size()).feed(raw)) {
+      refuse_open_quote(source, {.text = std::string(raw), .first_line = start_line});
+    }
+    const Record record{.line = start_line, .cells = parser.cells()};
+    check_sizes(record, raw.size(), source);
+    // "" alone is how a table of one column writes a missing value.
+    const bool blank =
+        std::ranges::all_of(record.cells, &std::string_view::empty) && raw != "\"\"\n";
+    if (!blank && !take(record)) return std::nullopt;
+    parser.clear();
+    start = end;
+    start_line = line + 1;
+  }
+  if (start == text.size()) return std::nullopt;
+  return Block{.text = std::string(text.substr(start)), .first_line = start_line};
+}
+
+void refuse_open_quote(std::string_view source, const Block& record) {
+  const std::string_view line = std::string_view(record.text).substr(0, record.text.find('\n'));
+  throw Error(source, ", line ", record.first_line, ": the quote that opens ",
+              quote(line.substr(std::min(line.rfind('"'), line.size()))),
+              " is not closed; close it, and double any quote inside a cell");
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,47 @@
+// A file's text in blocks of whole lines: valid UTF-8, with "\n" for every kind of line end.
+#pragma once
+
+#include <iconv.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace ordkit::lab {
+
+struct Block {
+  std::string text{};  ///< It ends with "\n".
+  std::size_t first_line = 1;
+};
+
+class TextSource {
+public:
+  /// The path "-" is standard input. An empty `encoding` is UTF-8.
+  TextSource(const std::filesystem::path& path, std::string encoding);
+
+  /// For messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  std::optional<Block> next();
+
+private:
+  void read_more();
+  void convert(std::string bytes);
+  void check(const Block& block) const;
+  [[noreturn]] void refuse_bytes(std::size_t line) const;
+
+  std::string name_;
+  std::string encoding_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
+  std::string unconverted_;  ///< The start of a character that the last read cut in two.
+  std::string pending_;
+  std::size_t line_ = 1;
+  bool started_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace ordkit::lab

@@ -1,0 +1,228 @@
+#include "experiment/plan.hpp"
+
+#include <cctype>
+
+#include "experiment/node.hpp"
+#include "io/files.hpp"
+#include "ordkit/host/spec.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_models = 1'000;
+
+void check_count(const Node& node, std::size_t count) {
+  if (count > most_models)
+    node.refuse(concat("the lists multiply to more than ", most_models, " models"));
+}
+
+/// {"name": ..., "parameters": {...}, "grid": {"k": [5, 10]}}: a spec for each combination.
+std::vector<Json> expand_grid(const Node& node) {
+  node.allow({"name", "parameters", "grid"});
+  Json base = node.json();
+  base.erase("grid");
+  if (const auto parameters = node.find("parameters")) static_cast<void>(parameters->members());
+  std::vector<Json> specs{base};
+  const auto grid = node.find("grid");
+  if (!grid) return specs;
+  for (const auto& [key, values] : grid->members()) {
+    check_count(values, specs.size() * values.items().size());
+    std::vector<Json> crossed;
+    for (const Json& spec : specs) {
+      for (const Node& value : values.items())
+        crossed.emplace_back(spec)["parameters"][key] = value.json();
+    }
+    specs = std::move(crossed);
+  }
+  return specs;
+}
+
+std::vector<std::string> read_specs(const Node& list, Kind kind, const Registry& registry) {
+  std::vector<std::string> specs;
+  const auto add = [&](const Node& node, const std::string& text) {
+    specs.push_back(node.blame([&] { return resolve_spec(text, kind, registry).text(); }));
+    check_count(list, specs.size());
+  };
+  for (const Node& node : list.items()) {
+    if (!node.json().is_object()) {
+      add(node, node.text());
+    } else if (kind == Kind::model && !node.find("name")) {
+      node.allow({"regressors", "mappers"});
+      const auto mappers = read_specs(node.at("mappers"), Kind::mapper, registry);
+      for (const std::string& regressor :
+           read_specs(node.at("regressors"), Kind::regressor, registry)) {
+        for (const std::string& mapper : mappers) add(node, concat(regressor, "+", mapper));
+      }
+    } else {
+      for (const Json& spec : expand_grid(node)) add(node, dump_json(spec));
+    }
+  }
+  return specs;
+}
+
+struct DataSet {
+  Node node;
+  std::string name{};
+  fs::path path{}, test{};
+  TableOptions table{};
+  bool balance = false;
+  std::vector<std::string> splits{};  ///< One empty spec stands for the default.
+};
+
+class PlanReader {
+public:
+  PlanReader(const fs::path& file, const ExperimentOptions& options, const Runtime& runtime,
+             const Observer& observer)
+      : folder_(file.parent_path()),
+        options_(options),
+        runtime_(runtime),
+        observer_(observer),
+        plan_{.source = parse_json(read_file(file)), .inputs = {file}},
+        root_(plan_.source, "$") {}
+
+  Plan read() && {
+    root_.allow({"data", "models", "splits", "metrics", "inner_split", "seed", "output"});
+    const fs::path default_output = plan_.inputs[0].stem().string() + "-results";
+    plan_.output =
+        options_.output.empty() ? folder_ / root_.text("output", default_output) : options_.output;
+    const CompareOptions compare = read_compare_options();
+    std::vector<DataSet> sets;
+    for (const Node& node : root_.at("data").items()) sets.push_back(read_data_set(node));
+    for (const DataSet& set : sets) set.node.blame([&] { add_studies(set, compare); });
+    return std::move(plan_);
+  }
+
+private:
+  CompareOptions read_compare_options() {
+    const Registry& registry = runtime_.registry();
+    CompareOptions compare{.explain = true};
+    if (const auto models = root_.find("models"))
+      compare.models = read_specs(*models, Kind::model, registry);
+    if (const auto inner = root_.find("inner_split")) {
+      if (inner->json().is_array()) inner->refuse("expected one splitter");
+      compare.fit.inner_split = read_specs(*inner, Kind::splitter, registry).front();
+    }
+    if (const auto seed = root_.find("seed")) {
+      if (!seed->json().is_number_unsigned()) seed->refuse("expected a whole number of 0 or more");
+      compare.fit.seed = seed->json();
+    }
+    compare.fit.seed = options_.seed.value_or(compare.fit.seed);
+    if (const auto metrics = root_.find("metrics")) {
+      for (const Node& metric : metrics->items()) {
+        const std::string& name = plan_.metrics.emplace_back(metric.text());
+        metric.blame([&] { return parse_metric(name); });
+      }
+      compare.metric = parse_metric(plan_.metrics.front());
+    }
+    return compare;
+  }
+
+  fs::path input(const Node& node) {
+    fs::path path = folder_ / node.text();
+    if (!fs::is_regular_file(path)) node.refuse("no file at " + path.string());
+    plan_.inputs.push_back(path);
+    return path;
+  }
+
+  DataSet read_data_set(const Node& node) {
+    node.allow({"path", "name", "test", "splits", "target", "levels", "time", "group", "weight",
+                "ignore", "categorical", "cost", "balance", "dates", "decimal", "encoding"});
+    DataSet set{.node = node,
+                .path = input(node.at("path")),
+                .balance = node.flag("balance"),
+                .splits = {""}};
+    set.name = node.text("name", set.path.stem());
+    set.table = {.target = node.at("target").text(),
+                 .levels = node.texts("levels"),
+                 .time = node.text("time"),
+                 .group = node.text("group"),
+                 .weight = node.text("weight"),
+                 .ignore = node.texts("ignore"),
+                 .categorical = node.texts("categorical"),
+                 .read = {.encoding = node.text("encoding", options_.read.encoding),
+                          .decimal = options_.read.decimal}};
+    if (const auto cost = node.find("cost")) set.table.cost = input(*cost);
+    if (const auto dates = node.find("dates")) {
+      set.table.dates = dates->blame([name = dates->text()] { return parse_date_order(name); });
+    }
+    if (const auto decimal = node.find("decimal")) {
+      set.table.read.decimal =
+          decimal->blame([name = decimal->text()] { return parse_decimal_mark(name); });
+    }
+    if (const auto test = node.find("test")) {
+      if (node.find("splits")) test->refuse("a data set has a test file or splits, not both");
+      set.test = input(*test);
+    }
+    if (const auto splits = node.find("splits") ? node.find("splits") : root_.find("splits")) {
+      set.splits = read_specs(*splits, Kind::splitter, runtime_.registry());
+    }
+    return set;
+  }
+
+  void add_studies(const DataSet& set, CompareOptions compare) {
+    compare.fit.balance = set.balance;
+    const Job reading(runtime_, observer_);
+    Table table = read_table(set.path, set.table, reading.context());
+    const auto add = [&](const auto& make_design) {
+      const Job splitting(runtime_, observer_);
+      Design design = make_design(splitting.context());
+      const std::string name =
+          concat(set.name, ", ", design.splitter.empty() ? "test file" : design.splitter);
+      std::vector<Message> messages = reading.messages();
+      std::ranges::copy(splitting.messages(), std::back_inserter(messages));
+      plan_.studies.push_back({name, unique_file_name(name, folders_), std::move(design), compare,
+                               std::move(messages)});
+    };
+    if (!set.test.empty()) {
+      add([&](const Context& context) {
+        return Design::held_out(std::move(table), set.test, set.table, context);
+      });
+      return;
+    }
+    const auto shared = std::make_shared<const Table>(std::move(table));
+    for (const std::string& split : set.splits) {
+      add([&](const Context& context) {
+        return Design::split(shared, split, compare.fit.seed, context);
+      });
+    }
+  }
+
+  fs::path folder_;
+  const ExperimentOptions& options_;
+  const Runtime& runtime_;
+  const Observer& observer_;
+  Plan plan_;
+  Node root_;
+  std::vector<std::string> folders_;
+};
+
+}  // namespace
+
+Plan read_plan(const fs::path& file, const ExperimentOptions& options, const Runtime& runtime,
+               const Observer& observer) {
+  try {
+    return PlanReader(file, options, runtime, observer).read();
+  } catch (const UsageError& failure) {
+    throw UsageError(file.string(), ": ", failure.what());
+  } catch (const Error& failure) {
+    throw Error(file.string(), ": ", failure.what());
+  }
+}
+
+std::string unique_file_name(std::string_view text, std::vector<std::string>& taken) {
+  constexpr std::size_t longest = 80;
+  std::string stem;
+  for (const char letter : text.substr(0, longest)) {
+    const bool is_safe = std::isalnum(static_cast<unsigned char>(letter)) != 0;
+    if (is_safe || (!stem.empty() && !stem.ends_with('-'))) stem += is_safe ? letter : '-';
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  std::string name = stem;
+  for (int number = 2; name.empty() || std::ranges::count(taken, name) > 0; ++number)
+    name = concat(stem, "_", number);
+  return taken.emplace_back(std::move(name));
+}
+
+}  // namespace ordkit::lab

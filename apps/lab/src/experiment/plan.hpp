@@ -1,0 +1,38 @@
+// An experiment file, checked, with its lists multiplied out and its data read.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ordkit/host/json.hpp"
+#include "ordkit/lab/compare.hpp"
+#include "ordkit/lab/experiment.hpp"
+
+namespace ordkit::lab {
+
+/// One data set under one split.
+struct Study {
+  std::string name;
+  std::string folder;  ///< For its predictions.
+  Design design;
+  CompareOptions options;
+  std::vector<Message> messages;  ///< From reading and splitting the data.
+};
+
+struct Plan {
+  Json source;
+  std::filesystem::path output{};
+  std::vector<std::filesystem::path> inputs{};  ///< The experiment file first.
+  std::vector<std::string> metrics{};
+  std::vector<Study> studies{};
+};
+
+/// An error gives the JSON path, such as $.models[2].
+Plan read_plan(const std::filesystem::path& file, const ExperimentOptions& options,
+               const Runtime& runtime, const Observer& observer);
+
+/// A file name made from `text`, numbered if `taken` holds it already. It joins `taken`.
+std::string unique_file_name(std::string_view text, std::vector<std::string>& taken);
+
+}  // namespace ordkit::lab

@@ -1,0 +1,140 @@
+// Any component's report as text, with importance and effects if they were measured.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ordkit/host/json.hpp"
+#include "ordkit/lab/output.hpp"
+#include "ordkit/lab/render.hpp"
+#include "render/text_table.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+std::string show(const Json& value, int digits = 5) {
+  if (value.is_null()) return "-";
+  if (value.is_number_float()) return fmt::format("{:.{}g}", value.get<double>(), digits);
+  return value.is_string() ? value.get<std::string>() : dump_json(value);
+}
+
+std::vector<std::string> show_all(const Json& values) {
+  std::vector<std::string> cells;
+  for (const Json& value : values) cells.push_back(show(value));
+  return cells;
+}
+
+std::string line(std::string_view indent, std::string_view text) {
+  return concat(indent, printable(text), "\n");
+}
+
+std::string table_text(const Json& table, const std::string& indent) {
+  const Json& rows = table.at("rows");
+  std::string alignment(table.at("columns").size(), 'r');
+  for (std::size_t j = 0; j < alignment.size(); ++j) {
+    if (!rows.empty() && rows.at(0).at(j).is_string()) alignment[j] = 'l';
+  }
+  TextTable text(alignment);
+  text.add(show_all(table["columns"]));
+  for (const Json& row : rows) text.add(show_all(row));
+  return concat("\n", line(indent, show(table.at("name"))), text.text(indent + "  "));
+}
+
+/// A few evenly spaced points. A chart with marks or many lines needs the HTML report.
+std::string series_text(const Json& series, const std::string& indent) {
+  constexpr std::size_t most_points = 10;
+  constexpr std::size_t most_lines = 5;
+  const Json& x = series.at("x");
+  const Json& lines = series.at("lines");
+  if (lines.size() > most_lines || !series.value("marks", Json::array()).empty()) {
+    return concat("\n", line(indent, show(series.at("name")) + ": a chart, drawn by --report"));
+  }
+  Json table{{"name", concat(show(series.at("name")), " (", show(series.at("y_label")), ")")},
+             {"columns", Json::array({series.at("x_label")})},
+             {"rows", Json::array()}};
+  for (const Json& values : lines) table["columns"].push_back(values.at("name"));
+  const std::size_t points = std::min(x.size(), most_points);
+  for (std::size_t p = 0; p < points; ++p) {
+    const std::size_t at = points > 1 ? p * (x.size() - 1) / (points - 1) : 0;
+    Json row = Json::array({x.at(at)});
+    for (const Json& values : lines) row.push_back(values.at("values").at(at));
+    table["rows"].push_back(row);
+  }
+  return table_text(table, indent);
+}
+
+std::string report_text(const Json& report, const std::string& role, const std::string& indent) {
+  const auto section = [&](const char* name) { return report.value(name, Json::array()); };
+  std::vector<std::string> settings;
+  const Json parameters = report.value("parameters", Json::object());
+  for (const auto& [key, value] : parameters.items())
+    settings.push_back(concat(key, "=", show(value)));
+  std::string out =
+      concat("\n", line(indent, concat(role, report.value("name", ""),
+                                       settings.empty() ? "" : concat("(", join(settings), ")"))));
+
+  const std::string inner = indent + "  ";
+  TextTable scalars("ll");
+  for (const Json& scalar : section("scalars"))
+    scalars.add({show(scalar.at("name")), show(scalar.at("value"), 10)});
+  out += scalars.text(inner);
+  for (const Json& note : section("notes")) out += line(inner, show(note));
+  for (const Json& table : section("tables")) out += table_text(table, inner);
+  for (const Json& series : section("series")) out += series_text(series, inner);
+  for (const Json& child : section("children"))
+    out += report_text(child.at("report"), show(child.at("role")) + ": ", inner);
+  return out;
+}
+
+std::string importance_text(const Json& explanation) {
+  TextTable table("lrl");
+  table.add({"column", "rise in MAE", "range over the shuffles"});
+  for (const Json& column : explanation["importance"]) {
+    table.add({column["column"], fmt::format("{:.4f}", column["mae_increase"].get<double>()),
+               fmt::format("{:.4f} to {:.4f}", column["low"].get<double>(),
+                           column["high"].get<double>())});
+  }
+  const std::string title = fmt::format(
+      "importance when shuffled, on {} rows of {} with MAE {:.3f}", explanation["rows"].dump(),
+      show(explanation["data"]), explanation["mae"].get<double>());
+  return concat("\n", line("", title), table.text("  "));
+}
+
+std::string effects_text(const Json& explanation) {
+  std::vector<std::string> header{"column", "change", "mean level"};
+  for (const Json& level : explanation["levels"]) header.push_back(level);
+  TextTable table("ll" + std::string(header.size() - 2, 'r'));
+  table.add(header);
+  for (const Json& effect : explanation["effects"]) {
+    std::vector<std::string> row{effect["column"], effect["change"],
+                                 fmt::format("{:+.3f}", effect["level"].get<double>())};
+    for (const double change : effect["probabilities"])
+      row.push_back(std::abs(change) < 0.0005 ? "0" : fmt::format("{:+.1f}", 100 * change));
+    table.add(row);
+  }
+  return concat("\naverage effect on the mean level, and on each level's ",
+                explanation["has_probabilities"] ? "probability" : "share of the predictions",
+                " in percentage points\n", table.text("  "));
+}
+
+}  // namespace
+
+std::string explanation_text(std::string_view json) {
+  const Json explanation = parse_json(json);
+  const Json& levels = explanation["levels"];
+  std::string out =
+      line("", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
+                      levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
+                      ") from ", explanation["columns"].size(), " columns"));
+  for (const Json& note : explanation["notes"]) out += line("", show(note));
+  try {
+    out += report_text(explanation["report"], "", "");
+  } catch (const Json::exception& failure) {
+    throw Error("a component's report is malformed: ", failure.what());
+  }
+  if (explanation.contains("importance")) out += importance_text(explanation);
+  if (explanation.contains("effects")) out += effects_text(explanation);
+  return out;
+}
+
+}  // namespace ordkit::lab

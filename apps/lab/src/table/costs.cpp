@@ -1,0 +1,106 @@
+#include "table/costs.hpp"
+
+#include <algorithm>
+
+#include "csv/records.hpp"
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/frame.hpp"
+#include "table/words.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+struct Line {
+  std::size_t number;
+  std::vector<std::string> cells;
+};
+
+/// Stops soon after more than `most` lines.
+std::vector<Line> read_lines(TextSource& source, std::size_t most) {
+  std::vector<Line> lines;
+  char delimiter = '\0';
+  for (auto block = source.next(); block && lines.size() <= most; block = source.next()) {
+    if (delimiter == '\0') {
+      delimiter = block->text.find(';') != std::string::npos    ? ';'
+                  : block->text.find('\t') != std::string::npos ? '\t'
+                                                                : ',';
+    }
+    const auto open = parse_records(*block, delimiter, source.name(), [&](const Record& record) {
+      std::vector<std::string> cells(record.cells.begin(), record.cells.end());
+      while (!cells.empty() && cells.back().empty()) cells.pop_back();
+      if (!cells.empty() && !cells[0].starts_with("sep="))
+        lines.push_back({record.line, std::move(cells)});
+      return lines.size() <= most;
+    });
+    if (open) refuse_open_quote(source.name(), *open);
+  }
+  return lines;
+}
+
+/// The level that each label names. Every level must be there once.
+std::vector<std::size_t> order_of(const std::vector<std::string>& labels, const Levels& levels,
+                                  const std::string& source) {
+  const WordMatcher matcher(levels.labels);
+  std::vector<std::size_t> order;
+  for (const std::string& label : labels) {
+    const auto level = matcher.find(label);
+    if (!level || std::ranges::count(order, *level) > 0) {
+      throw Error(source, ": the label ", quote(label), level ? " stands twice" : " is not a level",
+                  "; the levels are ", list_some(levels.labels, 30));
+    }
+    order.push_back(*level);
+  }
+  return order;
+}
+
+}  // namespace
+
+Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
+                  const ReadOptions& options) {
+  const std::size_t count = levels.size();
+  TextSource source(path, options.encoding);
+  std::vector<Line> lines = read_lines(source, count + 1);
+  const auto refuse_shape = [&] {
+    return Error(source.name(), ": the costs must be ", count, " rows of ", count,
+                 " numbers, true level by predicted level, with or without labels; the levels are ",
+                 list_some(levels.labels, 30));
+  };
+
+  std::vector<std::size_t> column_order = all_rows(count);
+  if (lines.size() == count + 1) {
+    std::vector<std::string> header = std::move(lines.front().cells);
+    lines.erase(lines.begin());
+    if (header.size() == count + 1) header.erase(header.begin());
+    if (header.size() != count) throw refuse_shape();
+    column_order = order_of(header, levels, source.name());
+  }
+  if (lines.size() != count) throw refuse_shape();
+
+  const std::size_t width = lines.front().cells.size();
+  std::vector<std::string> row_labels;
+  for (const Line& line : lines) {
+    if (line.cells.size() != width || width < count || width > count + 1) throw refuse_shape();
+    row_labels.push_back(line.cells.front());
+  }
+  const auto row_order = width > count ? order_of(row_labels, levels, source.name()) : column_order;
+
+  Matrix costs(count, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < count; ++j) {
+      const std::string& cell = lines[i].cells[width - count + j];
+      const auto number = parse_number(cell, options.decimal);
+      const bool ambiguous = options.decimal == DecimalMark::detect && number &&
+                             number->mark == ',' && could_be_grouped(cell);
+      if (!number || number->value < 0 || ambiguous) {
+        throw Error(place(source.name(), lines[i].number, levels.labels[column_order[j]]), ": ",
+                    quote(cell),
+                    ambiguous ? " could be a decimal or a number of thousands; pass --decimal"
+                              : " is not a cost; write a number of 0 or more");
+      }
+      costs(row_order[i], column_order[j]) = number->value;
+    }
+  }
+  return costs;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,92 @@
+#include "table/target.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
+#include "table/words.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+[[noreturn]] void refuse_words(const Frame& frame, std::size_t column) {
+  std::vector<std::string> words = frame.columns[column].words;
+  const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, is_number));
+  for (std::size_t row = 0; row < frame.rows() && 2 * numbers >= words.size(); ++row) {
+    const std::string label = frame.text(row, column);
+    if (label.empty() || is_number(label)) continue;
+    throw Error(frame.where(row, column), ": ", quote(label),
+                " is not a number like the other levels; correct it, or list the levels in order "
+                "with --levels");
+  }
+  std::ranges::sort(words);
+  throw UsageError(frame.source, ": the levels in ", quote(frame.columns[column].name),
+                   " are words (", list_some(words, 30),
+                   "); give their order, lowest first, with --levels A,B,...");
+}
+
+bool is_continuous(const std::vector<double>& values, std::size_t rows) {
+  const bool mostly_distinct = 2 * values.size() > rows;
+  const bool whole =
+      std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
+  return whole ? values.size() > 150 && mostly_distinct
+               : values.size() > 100 || (values.size() > 10 && mostly_distinct);
+}
+
+}  // namespace
+
+std::vector<double> distinct_numbers(const Frame& frame, std::size_t column) {
+  std::set<double> distinct;
+  for (std::size_t row = 0; row < frame.rows() && distinct.size() <= max_levels; ++row) {
+    if (!std::isnan(frame.cells(row, column))) distinct.insert(frame.cells(row, column));
+  }
+  return {distinct.begin(), distinct.end()};
+}
+
+Levels infer_levels(const Frame& frame, std::size_t column) {
+  if (frame.columns[column].is_text) refuse_words(frame, column);
+  const std::vector<double> values = distinct_numbers(frame, column);
+  const std::string target =
+      concat(frame.source, ": the target ", quote(frame.columns[column].name));
+  if (values.empty()) throw Error(target, " is empty in every row");
+  if (values.size() == 1)
+    throw Error(target, " has only one level, ", values[0], "; a model needs rows of two or more");
+  if (values.size() > max_levels) {
+    throw Error(target, " has more than ", max_levels,
+                " distinct values, the most levels allowed, and looks continuous; group it into "
+                "levels first");
+  }
+  if (is_continuous(values, frame.rows())) {
+    throw Error(target, " looks continuous, with ", values.size(), " distinct values such as ",
+                values[1], " in ", frame.rows(),
+                " rows; group it into levels first, or list them with --levels");
+  }
+  return Levels::of_numbers(values);
+}
+
+std::vector<Rank> read_ranks(const Frame& frame, std::size_t column, const Levels& levels) {
+  const WordMatcher matcher(levels.labels);
+  const auto rank_at = [&](std::size_t row) {
+    const std::string label = frame.text(row, column);
+    if (const auto level = matcher.find(label)) return static_cast<Rank>(*level);
+    if (is_missing(trim(label))) return no_rank;
+    throw Error(frame.where(row, column), ": ", quote(label), " is not one of the levels (",
+                list_some(levels.labels, 30), "); correct it, or add it to --levels");
+  };
+
+  std::map<double, Rank> known;
+  std::vector<Rank> ranks(frame.rows(), no_rank);
+  for (std::size_t row = 0; row < ranks.size(); ++row) {
+    const double cell = frame.cells(row, column);
+    if (std::isnan(cell)) continue;
+    const auto found = known.find(cell);
+    ranks[row] = found != known.end() ? found->second : known[cell] = rank_at(row);
+  }
+  return ranks;
+}
+
+}  // namespace ordkit::lab

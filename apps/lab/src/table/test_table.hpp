@@ -1,0 +1,19 @@
+// Reads rows to score a model on.
+#pragma once
+
+#include <vector>
+
+#include "csv/csv_reader.hpp"
+#include "ordkit/lab/table.hpp"
+
+namespace ordkit::lab {
+
+/// The file needs the target and `features`; the columns for time, group and weight are used if
+/// they are there. Unless `options` fixes the levels, numbers new to `levels` join them.
+Table read_test_table(CsvReader& reader, const std::vector<Column>& features, const Levels& levels,
+                      const TableOptions& options, const Context& context);
+
+/// Puts `table` on a scale that has all its levels and more.
+void widen_levels(Table& table, const Levels& wider);
+
+}  // namespace ordkit::lab

@@ -1,0 +1,211 @@
+#include "table/times.hpp"
+
+#include <date/date.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <sstream>
+
+#include "csv/cells.hpp"
+#include "ordkit/dataset.hpp"
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+using Ticks = std::int64_t;
+using std::chrono::microseconds;
+
+constexpr std::array all_orders{DateOrder::day_first, DateOrder::month_first,
+                                DateOrder::year_first};
+
+/// Reads dates on the assumption of one order. A four-digit year first needs no assumption.
+class DateParser {
+public:
+  explicit DateParser(DateOrder order)
+      : formats_{"%Y %m %d", "%d %b %Y", "%b %d %Y",    "%Y %b %d",
+                 "%d %b %y", "%b %d %y", "%a %d %b %Y", "%a %b %d %Y"} {
+    if (order == DateOrder::day_first) formats_.insert(formats_.end(), {"%d %m %Y", "%d %m %y"});
+    if (order == DateOrder::month_first) formats_.insert(formats_.end(), {"%m %d %Y", "%m %d %y"});
+    if (order == DateOrder::year_first) formats_.push_back("%y %m %d");
+    stream_.imbue(std::locale::classic());
+  }
+
+  std::optional<Ticks> parse(std::string_view text) {
+    // The time of day starts at the word that holds the first colon.
+    const std::size_t colon = text.find(':');
+    const std::size_t split =
+        colon == std::string_view::npos ? colon : text.find_last_of(" T", colon);
+    const auto day = parse_day(text.substr(0, split));
+    const auto time =
+        split == std::string_view::npos ? microseconds(0) : parse_time(text.substr(split + 1));
+    if (!day || !time) return std::nullopt;
+    constexpr Ticks microseconds_per_tick = 86'400'000'000 / ticks_per_time_unit;
+    return day->time_since_epoch().count() * ticks_per_time_unit +
+           time->count() / microseconds_per_tick;
+  }
+
+private:
+  template <class... Results>
+  bool scan(const std::string& text, const char* format, Results&&... results) {
+    stream_.clear();
+    stream_.str(text);
+    date::from_stream(stream_, format, std::forward<Results>(results)...);
+    return !stream_.fail() && stream_.peek() == std::char_traits<char>::eof();
+  }
+
+  std::optional<date::sys_days> parse_day(std::string_view text) {
+    constexpr date::year earliest{1000};  // %Y would also take the 21 of 21/09/22.
+    std::string words;
+    for (const char letter : text) {
+      const bool separates = std::string_view("-/., ").find(letter) != std::string_view::npos;
+      if (!separates || !words.ends_with(' ')) words += separates ? ' ' : letter;
+    }
+    if (words.ends_with(' ')) words.pop_back();
+    if (std::ranges::count(words, ' ') == 1) {
+      for (const char* format : {"%Y %m", "%m %Y", "%b %Y"}) {
+        date::year_month month{};
+        if (scan(words, format, month) && month.ok() && month.year() >= earliest) return month / 1;
+      }
+      return std::nullopt;
+    }
+    for (const char* format : formats_) {
+      date::year_month_day day{};
+      if (scan(words, format, day) && day.ok() && day.year() >= earliest) return day;
+    }
+    return std::nullopt;
+  }
+
+  /// Since midnight in UTC, so it may be negative.
+  std::optional<microseconds> parse_time(std::string_view text) {
+    std::string clock(text);
+    std::erase(clock, ' ');
+    for (const std::string_view utc : {"Z", "UTC", "GMT"}) {
+      if (clock.ends_with(utc)) clock.resize(clock.size() - utc.size());
+    }
+    for (const std::string form : {"%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p"}) {
+      for (const char* zone : {"", "%Ez", "%z"}) {
+        date::sys_time<std::chrono::nanoseconds> time;
+        if (scan("1970-01-01 " + clock, ("%F " + form + zone).c_str(), time)) {
+          return date::floor<microseconds>(time.time_since_epoch());
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::vector<const char*> formats_;
+  std::istringstream stream_;
+};
+
+/// A slip such as 2020-13-15 or 2021-02-30 names no day, but its digits leave no doubt of its
+/// order. It goes in the last moments of the day that it follows.
+std::optional<Ticks> place_by_digits(const std::string& text) {
+  constexpr std::string_view form = "0000-00-00";
+  const auto shape = [](char letter) { return letter >= '0' && letter <= '9' ? '0' : letter; };
+  if (!std::ranges::equal(text, form, {}, shape)) return std::nullopt;
+  const date::year year{std::stoi(text)};
+  const int month = std::stoi(text.substr(5));
+  const int day = std::stoi(text.substr(8));
+  const bool could_be_swapped = month > 12 && day <= 12;
+  if (month < 1 || month > 31 || day < 1 || day > 31 || could_be_swapped ||
+      (year / month / day).ok())
+    return std::nullopt;
+  const date::sys_days last = year / std::min(month, 12) / date::last;
+  return (last.time_since_epoch().count() + 1) * ticks_per_time_unit - (32 * (32 - month) - day);
+}
+
+void warn_of_slips(const Frame& frame, std::size_t column, std::span<const std::size_t> rows,
+                   const Context& context) {
+  const std::vector<std::string>& words = frame.columns[column].words;
+  std::vector<bool> seen(words.size());
+  for (const std::size_t row : rows) {
+    const auto word = static_cast<std::size_t>(frame.cells(row, column));
+    if (!seen[word] && place_by_digits(words[word])) {
+      context.warn(concat(frame.where(row, column), ": ", quote(words[word]),
+                          " is not on the calendar, and is put in order by its digits"));
+    }
+    seen[word] = true;
+  }
+}
+
+/// The column under one order, as far as it can be read.
+std::vector<Ticks> read_dates(const Frame& frame, std::size_t column,
+                              std::span<const std::size_t> rows, DateOrder order) {
+  DateParser parser(order);
+  const std::vector<std::string>& words = frame.columns[column].words;
+  std::vector<std::optional<Ticks>> known(words.size());
+  std::vector<Ticks> times;
+  for (const std::size_t row : rows) {
+    const auto word = static_cast<std::size_t>(frame.cells(row, column));
+    std::optional<Ticks>& time = known[word];
+    if (!time) time = parser.parse(words[word]);
+    if (!time) time = place_by_digits(words[word]);
+    if (!time) break;
+    times.push_back(*time);
+  }
+  return times;
+}
+
+std::vector<Ticks> read_numbers(const Frame& frame, std::size_t column,
+                                std::span<const std::size_t> rows) {
+  constexpr double largest = 9e12;
+  std::vector<Ticks> times;
+  for (const std::size_t row : rows) {
+    const double value = frame.cells(row, column);
+    if (std::abs(value) > largest) {
+      throw Error(frame.where(row, column), ": ", value,
+                  " is too large for a time; use a coarser unit, such as seconds");
+    }
+    times.push_back(std::llround(value * ticks_per_time_unit));
+  }
+  return times;
+}
+
+}  // namespace
+
+std::vector<Ticks> read_times(const Frame& frame, std::size_t column,
+                              std::span<const std::size_t> rows, DateOrder order,
+                              const Context& context) {
+  for (const std::size_t row : rows) {
+    if (!std::isnan(frame.cells(row, column))) continue;
+    throw Error(frame.where(row, column), ": the date is missing; fill it in, or remove the row");
+  }
+  if (!frame.columns[column].is_text) return read_numbers(frame, column, rows);
+
+  std::vector<Ticks> best;
+  for (const DateOrder candidate : all_orders) {
+    if (order != DateOrder::detect && order != candidate) continue;
+    std::vector<Ticks> times = read_dates(frame, column, rows, candidate);
+    if (best.size() == rows.size() && times.size() == rows.size() && times != best) {
+      const std::size_t row =
+          rows[static_cast<std::size_t>(std::ranges::mismatch(times, best).in1 - times.begin())];
+      throw Error(frame.where(row, column), ": ", quote(frame.text(row, column)),
+                  " can be read in more than one way; say which with --dates day-first, "
+                  "month-first or year-first");
+    }
+    if (times.size() > best.size()) best = std::move(times);
+  }
+  if (best.size() == rows.size()) {
+    warn_of_slips(frame, column, rows, context);
+    return best;
+  }
+
+  // In a column of plain numbers, the word is at fault and not the first number.
+  const auto unread = rows.subspan(best.size());
+  const auto word = std::ranges::find_if(
+      unread, [&](std::size_t row) { return !parse_number(frame.text(row, column)); });
+  const std::size_t row = best.empty() && word != unread.end() ? *word : unread.front();
+  throw Error(frame.where(row, column), ": ", quote(frame.text(row, column)), " is not a date",
+              best.empty() ? "" : " like those above it",
+              "; write it as 2024-12-31, or use plain numbers throughout");
+}
+
+bool looks_like_date(std::string_view text) {
+  return std::ranges::any_of(
+      all_orders, [&](DateOrder order) { return DateParser(order).parse(text).has_value(); });
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,34 @@
+# Everything here is private to the libraries: users of the installed package need none of it.
+
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB REQUIRED)
+
+# For a C library that ships no CMake package. The target exists only if the library was found.
+function(ordkit_find_library name header)
+  find_path(ORDKIT_${name}_INCLUDE_DIR ${header} ${ARGN})
+  find_library(ORDKIT_${name}_LIBRARY ${name} ${ARGN})
+  if(ORDKIT_${name}_INCLUDE_DIR AND ORDKIT_${name}_LIBRARY)
+    add_library(found::${name} UNKNOWN IMPORTED)
+    set_target_properties(found::${name} PROPERTIES
+      IMPORTED_LOCATION "${ORDKIT_${name}_LIBRARY}"
+      INTERFACE_INCLUDE_DIRECTORIES "${ORDKIT_${name}_INCLUDE_DIR}")
+  endif()
+endfunction()
+
+ordkit_find_library(csv csv.h REQUIRED)
+ordkit_find_library(utf8proc utf8proc.h REQUIRED)
+ordkit_find_library(xxhash xxhash.h REQUIRED)
+
+option(ORDKIT_XGBOOST "Build boost and ordinal-boost if XGBoost is installed" ON)
+if(ORDKIT_XGBOOST)
+  ordkit_find_library(xgboost xgboost/c_api.h)
+endif()
+
+find_file(ORDKIT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)

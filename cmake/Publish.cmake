@@ -1,0 +1,16 @@
+# ordkit_publish(TARGET NAME) offers a library as ordkit::NAME, in this build and once installed,
+# with the headers in the include/ folder beside the calling file.
+function(ordkit_publish target name)
+  add_library(ordkit::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  get_target_property(type ${target} TYPE)
+  set(scope INTERFACE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    set(scope PUBLIC)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
+  endif()
+  target_include_directories(${target} ${scope}
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
+  install(TARGETS ${target} EXPORT ordkit LIBRARY DESTINATION lib COMPONENT runtime)
+  install(DIRECTORY include/ DESTINATION include COMPONENT development)
+endfunction()

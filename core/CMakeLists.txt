@@ -1,0 +1,15 @@
+# The interfaces and the C boundary: all that a plugin sees of core.
+add_library(ordkit_interfaces INTERFACE)
+target_compile_features(ordkit_interfaces INTERFACE cxx_std_20)
+ordkit_publish(ordkit_interfaces interfaces)
+
+add_library(ordkit_core SHARED
+  src/call.cpp src/contracts.cpp src/descriptor.cpp src/instance.cpp src/json.cpp src/loader.cpp
+  src/pool.cpp src/registry.cpp src/runtime.cpp src/services.cpp src/spec_resolve.cpp
+  src/spec_write.cpp src/term.cpp src/usage_error.cpp)
+target_compile_definitions(ordkit_core PRIVATE BOOST_DLL_USE_STD_FS)
+target_link_libraries(ordkit_core
+  PUBLIC ordkit::interfaces
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})
+ordkit_compile_by_folder(ordkit_core)
+ordkit_publish(ordkit_core core)

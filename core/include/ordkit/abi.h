@@ -1,0 +1,180 @@
+/* The plugin boundary. Only what is declared here crosses between libraries.
+ *
+ * - Arguments are borrowed for the call, and whoever allocates frees.
+ * - No function lets an exception out. It returns a status, and with ORDKIT_FAILED writes one
+ *   line of UTF-8 to `error`.
+ * - A struct that may grow starts with its own `size`; fields are only ever added at the end.
+ * - Every function may be called from several threads at once, `destroy` aside.
+ */
+#ifndef ORDKIT_ABI_H
+#define ORDKIT_ABI_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { ORDKIT_ABI_VERSION = 1 };
+
+typedef int32_t ordkit_status;
+enum { ORDKIT_OK = 0, ORDKIT_FAILED = 1, ORDKIT_CANCELLED = 2 };
+
+typedef int32_t ordkit_kind;
+enum { ORDKIT_REGRESSOR = 0, ORDKIT_MAPPER = 1, ORDKIT_MODEL = 2, ORDKIT_SPLITTER = 3 };
+
+enum { ORDKIT_NOTE = 0, ORDKIT_WARNING = 1 };
+
+/* Takes bytes, in as many pieces as the writer likes. */
+typedef struct ordkit_sink {
+  void* target;
+  ordkit_status (*write)(void* target, const void* bytes, size_t count);
+} ordkit_sink;
+
+/* Training rows. A mapper's one feature is the score. */
+typedef struct ordkit_data {
+  size_t size;
+  size_t rows, columns, levels;
+  const double* features;          /* rows x columns, row-major; finite, or NaN for missing */
+  const int32_t* ranks;            /* per row, 0 to levels - 1; some levels may have no rows */
+  const double* level_values;      /* per level, increasing */
+  const double* costs;             /* levels x levels, true rank by predicted rank */
+  const double* weights;           /* per row, positive; or NULL */
+  const int64_t* times;            /* per row, in millionths of a day or of a number; or NULL */
+  const int64_t* groups;           /* per row; or NULL */
+  const char* const* column_names; /* or NULL */
+  const int32_t* column_sources;   /* equal for the indicators of one text column; or NULL */
+  const char* const* level_labels; /* or NULL */
+  const char* inner_split;         /* the spec of the splitter for inner folds */
+  uint64_t seed;
+  int32_t detailed; /* 0: nobody will read this fit's report, so costly diagnostics can go */
+} ordkit_data;
+
+/* One parameter, validated. Numbers and booleans are in `numbers`; words and specs in `texts`. */
+typedef struct ordkit_setting {
+  const char* name;
+  size_t count; /* 1 unless the parameter is a list */
+  const double* numbers;
+  const char* const* texts;
+} ordkit_setting;
+
+/* Every declared parameter, in the descriptor's order. */
+typedef struct ordkit_settings {
+  size_t count;
+  const ordkit_setting* items;
+} ordkit_settings;
+
+/* What `save` wrote. It comes from a file: check every length and index before use. */
+typedef struct ordkit_state {
+  size_t size;
+  size_t columns, levels;
+  const void* bytes;
+  size_t count;
+  uint32_t version; /* the descriptor's state_version at the time of saving */
+} ordkit_state;
+
+/* The immutable result of `fit` or `load`. */
+typedef struct ordkit_fitted {
+  void* self;
+  int32_t has_probabilities;
+} ordkit_fitted;
+
+/* Rows to predict and room for the answer. Outputs that the kind does not give are NULL. */
+typedef struct ordkit_batch {
+  size_t size;
+  size_t rows, columns, levels;
+  const double* features;
+  double* scores;        /* regressor: per row */
+  double* cuts;          /* mapper: levels - 1, non-decreasing; it is given no rows */
+  int32_t* ranks;        /* model: per row */
+  double* probabilities; /* model that has them: rows x levels */
+} ordkit_batch;
+
+/* Takes a splitter's folds, one call each, and a remark on how they were made. */
+typedef struct ordkit_folds {
+  void* target;
+  ordkit_status (*add)(void* target, const size_t* train, size_t train_count, const size_t* test,
+                       size_t test_count);
+  ordkit_sink note;
+} ordkit_folds;
+
+/* A component that the host is asked to run. */
+typedef struct ordkit_request {
+  size_t size;
+  const char* spec;  /* as text or JSON; not read by `load` */
+  const char* label; /* its place in messages, such as "trial 7"; may be empty */
+  double share;      /* its fraction of the caller's work */
+  ordkit_kind kind;
+} ordkit_request;
+
+typedef struct ordkit_traits {
+  int32_t learns;
+  int32_t takes_weights;
+} ordkit_traits;
+
+/* The host's services. The struct lasts for one call; its functions last for the process. */
+typedef struct ordkit_host ordkit_host;
+struct ordkit_host {
+  size_t size;
+  void* call; /* the host's own */
+  size_t threads;
+
+  /* Runs task(closure, 0..count-1) on the pool and waits. It nests. */
+  ordkit_status (*parallel_for)(const ordkit_host*, size_t count,
+                                void (*task)(void* closure, size_t index), void* closure);
+  /* Adds a fraction of this call's work to what is done. Stop on ORDKIT_CANCELLED. */
+  ordkit_status (*advance)(const ordkit_host*, double fraction);
+  void (*log)(const ordkit_host*, int32_t severity, const char* message);
+  /* Within `fit`: writes what `compute` writes, or wrote for this key on the same data. */
+  ordkit_status (*share)(const ordkit_host*, const char* key,
+                         ordkit_status (*compute)(void* closure, ordkit_sink out), void* closure,
+                         ordkit_sink out);
+
+  /* Other components. `describe` writes JSON: {"spec", "tree", "resolved", "tunable"}. */
+  ordkit_status (*describe)(const ordkit_host*, const ordkit_request*, ordkit_traits*,
+                            ordkit_sink out, ordkit_sink error);
+  ordkit_status (*fit)(const ordkit_host*, const ordkit_request*, const ordkit_data*,
+                       ordkit_fitted*, ordkit_sink error);
+  ordkit_status (*load)(const ordkit_host*, const ordkit_request*, const ordkit_state*,
+                        ordkit_fitted*, ordkit_sink error);
+  ordkit_status (*predict)(const ordkit_host*, const void* self, const ordkit_batch*,
+                           ordkit_sink error);
+  ordkit_status (*save)(const void* self, ordkit_sink out, ordkit_sink error);
+  ordkit_status (*report)(const void* self, ordkit_sink out, ordkit_sink error);
+  ordkit_status (*split)(const ordkit_host*, const ordkit_request*, const ordkit_data*,
+                         int32_t inner, const ordkit_folds*, ordkit_sink error);
+  void (*destroy)(void* self);
+};
+
+/* A splitter has only `split`; the other kinds have all but `split`. */
+typedef struct ordkit_plugin {
+  size_t size;
+  uint32_t abi_version;
+  const char* descriptor; /* JSON: name, kind, traits and parameters */
+
+  ordkit_status (*fit)(const ordkit_host*, const ordkit_settings*, const ordkit_data*,
+                       ordkit_fitted*, ordkit_sink error);
+  ordkit_status (*load)(const ordkit_host*, const ordkit_state*, ordkit_fitted*, ordkit_sink error);
+  /* A row's answer does not depend on the other rows of the batch. */
+  ordkit_status (*predict)(const ordkit_host*, const void* self, const ordkit_batch*,
+                           ordkit_sink error);
+  ordkit_status (*save)(const void* self, ordkit_sink out, ordkit_sink error);
+  /* JSON. Asked only of what `fit` made, since the host saves it beside the state. May be NULL. */
+  ordkit_status (*report)(const void* self, ordkit_sink out, ordkit_sink error);
+  /* `inner` folds serve a fit, and never enter a reported score. */
+  ordkit_status (*split)(const ordkit_host*, const ordkit_settings*, const ordkit_data*,
+                         int32_t inner, const ordkit_folds*, ordkit_sink error);
+  void (*destroy)(void* self);
+} ordkit_plugin;
+
+/* The one symbol that a plugin exports. The table lasts for the process. */
+__attribute__((visibility("default"))) const ordkit_plugin* ordkit_plugin_v1(void);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
+
+#endif

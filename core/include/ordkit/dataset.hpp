@@ -1,0 +1,108 @@
+// The rows that a component is fitted on. Everything here is borrowed for the call.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "ordkit/abi.h"
+#include "ordkit/matrix.hpp"
+#include "ordkit/text.hpp"
+
+namespace ordkit {
+
+/// A level's position on the scale, from 0.
+using Rank = std::int32_t;
+
+/// Times count millionths of a day, or of one unit where the time column holds plain numbers.
+inline constexpr std::int64_t ticks_per_time_unit = 1'000'000;
+
+struct Dataset {
+  MatrixView features{};                        ///< Finite, or NaN for missing.
+  std::span<const Rank> ranks{};                ///< Some levels may have no rows.
+  std::span<const double> level_values{};       ///< Increasing.
+  MatrixView costs{};                           ///< True rank by predicted rank.
+  std::span<const double> weights{};            ///< Positive, or empty.
+  std::span<const std::int64_t> times{};        ///< Or empty.
+  std::span<const std::int64_t> groups{};       ///< Or empty.
+  std::span<const char* const> column_names{};  ///< Or empty.
+  /// Equal for the indicators of one text column, which stand together in sorted order. Or empty.
+  std::span<const std::int32_t> column_sources{};
+  std::span<const char* const> level_labels{};  ///< Or empty.
+  const char* inner_split = "kfold";
+  std::uint64_t seed = 0;
+  bool detailed = true;  ///< False when nobody will read the report: skip costly diagnostics.
+
+  [[nodiscard]] std::size_t rows() const { return features.rows(); }
+  [[nodiscard]] std::size_t columns() const { return features.columns(); }
+  [[nodiscard]] std::size_t levels() const { return level_values.size(); }
+
+  /// The row's rank, as an index.
+  [[nodiscard]] std::size_t rank(std::size_t row) const {
+    return static_cast<std::size_t>(ranks[row]);
+  }
+  /// What a regressor aims at: the value of the row's level.
+  [[nodiscard]] double target(std::size_t row) const { return level_values[rank(row)]; }
+  [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+  /// A mapper's only feature.
+  [[nodiscard]] std::span<const double> scores() const { return features.cells(); }
+
+  [[nodiscard]] std::string column_name(std::size_t column) const {
+    return column_names.empty() ? concat("x", column + 1) : column_names[column];
+  }
+  [[nodiscard]] std::string level_label(std::size_t level) const {
+    return level_labels.empty() ? to_text(level_values[level]) : level_labels[level];
+  }
+};
+
+namespace abi {
+
+template <class T>
+const T* pointer_or_null(std::span<const T> items) {
+  return items.empty() ? nullptr : items.data();
+}
+
+template <class T>
+std::span<const T> span_or_empty(const T* items, std::size_t count) {
+  return {items, items == nullptr ? 0 : count};
+}
+
+inline ordkit_data to_c(const Dataset& data) {
+  return {.size = sizeof(ordkit_data),
+          .rows = data.rows(),
+          .columns = data.columns(),
+          .levels = data.levels(),
+          .features = data.features.cells().data(),
+          .ranks = data.ranks.data(),
+          .level_values = data.level_values.data(),
+          .costs = data.costs.cells().data(),
+          .weights = pointer_or_null(data.weights),
+          .times = pointer_or_null(data.times),
+          .groups = pointer_or_null(data.groups),
+          .column_names = pointer_or_null(data.column_names),
+          .column_sources = pointer_or_null(data.column_sources),
+          .level_labels = pointer_or_null(data.level_labels),
+          .inner_split = data.inner_split,
+          .seed = data.seed,
+          .detailed = data.detailed ? 1 : 0};
+}
+
+inline Dataset from_c(const ordkit_data& data) {
+  return {.features = {data.features, data.rows, data.columns},
+          .ranks = {data.ranks, data.rows},
+          .level_values = {data.level_values, data.levels},
+          .costs = {data.costs, data.levels, data.levels},
+          .weights = span_or_empty(data.weights, data.rows),
+          .times = span_or_empty(data.times, data.rows),
+          .groups = span_or_empty(data.groups, data.rows),
+          .column_names = span_or_empty(data.column_names, data.columns),
+          .column_sources = span_or_empty(data.column_sources, data.columns),
+          .level_labels = span_or_empty(data.level_labels, data.levels),
+          .inner_split = data.inner_split,
+          .seed = data.seed,
+          .detailed = data.detailed != 0};
+}
+
+}  // namespace abi
+}  // namespace ordkit

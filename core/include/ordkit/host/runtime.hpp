@@ -1,0 +1,90 @@
+// A host's entry point: a `Runtime` has the plugins and the threads, and a `Job` uses them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ordkit/context.hpp"
+#include "ordkit/host/registry.hpp"
+
+namespace ordkit {
+
+class Pool;
+class Call;
+
+struct RuntimeOptions {
+  std::size_t threads = 0;  ///< 0 for every core. More than there are cores counts as that.
+  std::vector<std::filesystem::path> folders = plugin_folders();
+  std::string instruction_set{};  ///< See `Registry`.
+};
+
+class Runtime {
+public:
+  explicit Runtime(const RuntimeOptions& options = {});
+
+  [[nodiscard]] const Registry& registry() const { return *registry_; }
+  [[nodiscard]] Pool& pool() const { return *pool_; }
+
+private:
+  std::shared_ptr<const Registry> registry_;
+  std::shared_ptr<Pool> pool_;
+};
+
+enum class Severity : std::uint8_t { note, warning };
+
+struct Message {
+  Severity severity = Severity::note;
+  std::string text{};
+
+  auto operator<=>(const Message&) const = default;
+};
+
+/// Any of these may be empty. They are called from any thread, and must not throw.
+struct Observer {
+  /// Called once for each distinct message, one at a time.
+  std::function<void(const Message&)> message{};
+  /// One call at a time.
+  std::function<void(std::string_view stage, double done)> progress{};
+  /// Polled often, by several threads at once.
+  std::function<bool()> cancelled{};
+};
+
+/// One piece of work, such as a command. What it fits or loads may outlive it.
+class Job {
+public:
+  struct State;
+
+  explicit Job(const Runtime& runtime, Observer observer = {});
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  [[nodiscard]] const Registry& registry() const;
+
+  /// For fitting, loading and predicting. It lasts as long as the job.
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Names the work that follows, and starts its progress from nothing.
+  void begin(std::string stage) const;
+
+  [[nodiscard]] std::vector<Message> messages() const;
+
+  /// The names of the plugins that have been called since `begin`.
+  [[nodiscard]] std::vector<std::string> plugins_used() const;
+
+  /// How long the results that components have shared so far would have taken to compute again.
+  [[nodiscard]] double seconds_saved() const;
+
+private:
+  std::unique_ptr<State> state_;
+  std::unique_ptr<Call> root_;
+  Context context_;
+};
+
+}  // namespace ordkit

@@ -1,0 +1,78 @@
+// The host's side of one call into a component: its place in the tree, and its progress.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ordkit/abi.h"
+#include "ordkit/host/runtime.hpp"
+
+namespace ordkit {
+
+struct Job::State {
+  struct SharedResult {
+    std::string bytes;
+    double seconds = 0;
+  };
+
+  Runtime runtime;
+  Observer observer;
+
+  std::mutex mutex{};  ///< Guards what follows, and the observer's calls.
+  std::string stage{};
+  std::set<std::string> plugins_used{};
+  std::vector<Message> messages{};
+  std::set<Message> seen{};
+  std::map<std::string, SharedResult> shared{};
+  double seconds_saved = 0;
+};
+
+class Call {
+public:
+  /// The host program's own call.
+  explicit Call(Job::State& job);
+  /// A call of the component `name`, which is at `path`. `data` is set for a fit.
+  Call(Call& parent, std::string_view name, std::string path, double share,
+       const ordkit_data* data = nullptr);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() = default;
+
+  static Call& of(const ordkit_host* host) { return *static_cast<Call*>(host->call); }
+
+  [[nodiscard]] const ordkit_host* host() const { return &host_; }
+  [[nodiscard]] const Registry& registry() const { return job_.runtime.registry(); }
+  [[nodiscard]] Pool& pool() const { return job_.runtime.pool(); }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// Such as "tuned/trial 7/knn".
+  [[nodiscard]] std::string child_path(std::string_view label, std::string_view name) const;
+
+  [[nodiscard]] bool cancelled() const;
+  void advance(double fraction);
+  void restart() { done_ = 0; }
+  void log(Severity severity, std::string_view text) const;
+  [[nodiscard]] std::string share(std::string_view key,
+                                  const std::function<std::string()>& compute) const;
+
+private:
+  Job::State& job_;
+  ordkit_host host_;
+  Call* parent_ = nullptr;
+  std::size_t depth_ = 0;
+  std::string name_;
+  std::string path_;
+  double share_ = 1;
+  const ordkit_data* data_ = nullptr;
+  std::atomic<double> done_ = 0;
+};
+
+/// The table of services, for `call`.
+ordkit_host services_for(Call& call);
+
+}  // namespace ordkit

@@ -1,0 +1,207 @@
+#include "instance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "contracts.hpp"
+#include "ordkit/components.hpp"
+#include "ordkit/host/json.hpp"
+#include "ordkit/host/spec.hpp"
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit {
+namespace {
+
+/// Runs `body`, and starts any failure's message with `path` unless a child has done so.
+template <class Body>
+void at_path(const std::string& path, const Body& body) {
+  try {
+    body();
+  } catch (const Error& failure) {
+    if (std::string_view(failure.what()).starts_with(path + "/")) throw;
+    throw Error(path, ": ", failure.what());
+  }
+}
+
+/// A spec's settings, laid out for C. It borrows from the spec.
+class FlatSettings {
+public:
+  explicit FlatSettings(const Spec& spec) {
+    for (const Setting& setting : spec.settings) {
+      std::vector<const char*>& texts = texts_.emplace_back();
+      for (const std::string& text : setting.texts) texts.push_back(text.c_str());
+      items_.push_back({.name = setting.declared->name.c_str(),
+                        .count = setting.numbers.size() + texts.size(),
+                        .numbers = setting.numbers.data(),
+                        .texts = texts.data()});
+    }
+    settings_ = {.count = items_.size(), .items = items_.data()};
+  }
+
+  [[nodiscard]] const ordkit_settings* get() const { return &settings_; }
+
+private:
+  std::vector<std::vector<const char*>> texts_;
+  std::vector<ordkit_setting> items_;
+  ordkit_settings settings_{};
+};
+
+std::shared_ptr<const Plugin> plugin_to_load(std::string_view name, std::uint32_t state_version,
+                                             Kind kind, const Registry& registry) {
+  std::shared_ptr<const Plugin> plugin;
+  try {
+    plugin = registry.get(name);
+  } catch (const UsageError&) {
+    throw Error("the model needs the plugin ", quote(name),
+                ", which is not installed; give its folder with --plugin-dir");
+  }
+  if (state_version > plugin->descriptor.state_version) {
+    throw Error("the model was saved by a newer version of the plugin ", quote(name));
+  }
+  Reader::require(plugin->descriptor.kind == kind && kind != Kind::splitter,
+                  "a component is of the wrong kind");
+  return plugin;
+}
+
+}  // namespace
+
+Kind kind_of(const ordkit_request& request) {
+  if (request.kind < ORDKIT_REGRESSOR || request.kind > ORDKIT_SPLITTER) {
+    throw Error("there is no kind of component numbered ", request.kind);
+  }
+  return static_cast<Kind>(request.kind);
+}
+
+Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_data& data)
+    : columns_(data.columns), levels_(data.levels) {
+  if (kind_of(request) == Kind::splitter) throw Error("a splitter cannot be fitted");
+  if (caller.cancelled()) throw Cancelled();
+  const Spec spec = resolve_spec(request.spec, kind_of(request), caller.registry());
+  plugin_ = spec.plugin;
+  path_ = caller.child_path(request.label, spec.descriptor().name);
+  parameters_ = spec.parameters_json();
+
+  Call call(caller, spec.descriptor().name, path_, request.share, &data);
+  at_path(path_, [&] {
+    check_input(abi::from_c(data), spec.descriptor());
+    const FlatSettings settings(spec);
+    ordkit_fitted fitted{};
+    abi::call([&](ordkit_sink error) {
+      return plugin_->table->fit(call.host(), settings.get(), &data, &fitted, error);
+    });
+    adopt(fitted);
+  });
+  call.advance(1);
+}
+
+Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_state& saved)
+    : columns_(saved.columns), levels_(saved.levels) {
+  Reader in({static_cast<const char*>(saved.bytes), saved.count});
+  const std::string_view name = in.text();
+  ordkit_state state = saved;
+  state.version = in.read<std::uint32_t>();
+  parameters_ = in.text();
+  saved_report_ = in.text();
+  const std::string_view bytes = in.text();
+  in.expect_end();
+  Reader::require(!saved_report_.empty() && levels_ >= 2, "a component's header");
+  state.bytes = bytes.data();
+  state.count = bytes.size();
+
+  plugin_ = plugin_to_load(name, state.version, kind_of(request), caller.registry());
+  path_ = caller.child_path(request.label, name);
+  Call call(caller, name, path_, 0);
+  at_path(path_, [&] {
+    ordkit_fitted fitted{};
+    abi::call([&](ordkit_sink error) {
+      return plugin_->table->load(call.host(), &state, &fitted, error);
+    });
+    adopt(fitted);
+  });
+}
+
+void Instance::adopt(ordkit_fitted fitted) {
+  self_ = {fitted.self, plugin_->table->destroy};
+  has_probabilities_ = fitted.has_probabilities != 0 && plugin_->descriptor.kind == Kind::model;
+}
+
+void Instance::predict(Call& caller, const ordkit_batch& batch) const {
+  Call call(caller, plugin_->descriptor.name, path_, 0);
+  at_path(path_, [&] {
+    if (batch.columns != columns_ || batch.levels != levels_) {
+      throw Error("was fitted on ", columns_, " features and ", levels_, " levels, but is given ",
+                  batch.columns, " and ", batch.levels);
+    }
+    const std::span features(batch.features, batch.rows * batch.columns);
+    if (std::ranges::any_of(features, [](double value) { return std::isinf(value); })) {
+      throw Error("was given an infinite feature");
+    }
+    if (batch.rows == 0 && batch.cuts == nullptr) return;
+    poison_output(batch);
+    abi::call([&](ordkit_sink error) {
+      return plugin_->table->predict(call.host(), self_.get(), &batch, error);
+    });
+    check_output(batch);
+  });
+}
+
+std::string Instance::own_report() const {
+  if (!saved_report_.empty()) return saved_report_;
+  if (plugin_->table->report == nullptr) return "{}";
+  std::string json;
+  abi::call([&](ordkit_sink error) {
+    return plugin_->table->report(self_.get(), abi::sink_into(json), error);
+  });
+  return json.empty() ? "{}" : json;
+}
+
+std::string Instance::save() const {
+  Writer out;
+  at_path(path_, [&] {
+    std::string state;
+    abi::call([&](ordkit_sink error) {
+      return plugin_->table->save(self_.get(), abi::sink_into(state), error);
+    });
+    out.write(plugin_->descriptor.name);
+    out.write(plugin_->descriptor.state_version);
+    out.write(parameters_);
+    out.write(own_report());
+    out.write(state);
+  });
+  return std::move(out).bytes();
+}
+
+std::string Instance::report() const {
+  Json report{{"name", plugin_->descriptor.name}, {"kind", name_of(plugin_->descriptor.kind)}};
+  at_path(path_, [&] {
+    report["parameters"] = parse_json(parameters_);
+    const Json own = parse_json(own_report());
+    if (!own.is_object()) throw Error("its report is not a JSON object");
+    for (const char* section : {"scalars", "notes", "tables", "series", "children"}) {
+      report[section] = own.value(section, Json::array());
+    }
+  });
+  return dump_json(report);
+}
+
+Split run_splitter(Call& caller, const ordkit_request& request, const ordkit_data& data,
+                   bool inner) {
+  const Spec spec = resolve_spec(request.spec, Kind::splitter, caller.registry());
+  const std::string& name = spec.descriptor().name;
+  Call call(caller, name, caller.child_path(request.label, name), 0);
+  Split split;
+  at_path(call.path(), [&] {
+    check_input(abi::from_c(data), spec.descriptor());
+    const FlatSettings settings(spec);
+    const ordkit_folds folds = abi::folds_into(split);
+    abi::call([&](ordkit_sink error) {
+      return spec.plugin->table->split(call.host(), settings.get(), &data, inner ? 1 : 0, &folds,
+                                       error);
+    });
+    check_split(split, data.rows);
+  });
+  return split;
+}
+
+}  // namespace ordkit

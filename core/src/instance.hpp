@@ -1,0 +1,49 @@
+// A fitted component as the host holds it. Every call into a plugin goes through here.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "call.hpp"
+#include "ordkit/abi.h"
+#include "ordkit/host/registry.hpp"
+
+namespace ordkit {
+
+Kind kind_of(const ordkit_request& request);
+
+class Instance {
+public:
+  /// Fits.
+  Instance(Call& caller, const ordkit_request& request, const ordkit_data& data);
+  /// Loads what `save` gave.
+  Instance(Call& caller, const ordkit_request& request, const ordkit_state& saved);
+
+  [[nodiscard]] bool has_probabilities() const { return has_probabilities_; }
+
+  void predict(Call& caller, const ordkit_batch& batch) const;
+  /// The name, the state's version, the parameters, the report and the state.
+  [[nodiscard]] std::string save() const;
+  /// The component's report, with its name, kind and parameters added.
+  [[nodiscard]] std::string report() const;
+
+private:
+  void adopt(ordkit_fitted fitted);
+  [[nodiscard]] std::string own_report() const;
+
+  std::shared_ptr<const Plugin> plugin_;
+  std::string path_;
+  std::string parameters_;
+  std::string saved_report_;  ///< Empty for a fresh fit, which is asked instead.
+  std::size_t columns_;
+  std::size_t levels_;
+  std::unique_ptr<void, void (*)(void*)> self_{nullptr, nullptr};
+  bool has_probabilities_ = false;
+};
+
+/// A splitter has no state, so it needs no instance.
+Split run_splitter(Call& caller, const ordkit_request& request, const ordkit_data& data,
+                   bool inner);
+
+}  // namespace ordkit

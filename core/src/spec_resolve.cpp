@@ -1,0 +1,157 @@
+// Checks a parsed term against what its plugins declare.
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "ordkit/host/spec.hpp"
+#include "ordkit/host/term.hpp"
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit {
+namespace {
+
+using Type = ParameterInfo::Type;
+
+Spec resolve(const Term& term, Kind kind, const Registry& registry, std::size_t depth);
+
+/// Builds one setting. Messages start with the component's name.
+class SettingBuilder {
+public:
+  SettingBuilder(const Descriptor& owner, const ParameterInfo& declared, const Registry& registry,
+                 std::size_t depth)
+      : owner_(owner), declared_(declared), registry_(registry), depth_(depth) {}
+
+  [[nodiscard]] Setting build(const Term* given) const {
+    Setting setting{.declared = &declared_, .given = given != nullptr};
+    const Term value = given != nullptr ? *given : parse_json_term(declared_.default_json);
+    if (given == nullptr && declared_.type == Type::component && value.text.empty()) {
+      throw UsageError(owner_.name, " needs ", declared_.accepts(), ", as in ", owner_.example);
+    }
+    if (value.form != Term::Form::list) {
+      add(value, setting);
+    } else if (declared_.is_list() && value.items.size() <= declared_.max_items) {
+      for (const Term& item : value.items) add(item, setting);
+    } else {
+      refuse(value);
+    }
+    return setting;
+  }
+
+private:
+  void add(const Term& value, Setting& setting) const {
+    if (declared_.type == Type::component || declared_.type == Type::components) {
+      setting.children.push_back(resolve(value, declared_.child_kind, registry_, depth_ + 1));
+      setting.texts.push_back(setting.children.back().text());
+    } else if (value.form != Term::Form::word || value.text.find('\0') != std::string::npos) {
+      refuse(value);
+    } else if (declared_.type == Type::text || declared_.type == Type::choice) {
+      setting.texts.push_back(word(value));
+    } else {
+      setting.numbers.push_back(declared_.type == Type::boolean ? truth(value) : number(value));
+    }
+  }
+
+  [[nodiscard]] std::string word(const Term& value) const {
+    if (declared_.type == Type::choice && std::ranges::count(declared_.choices, value.text) == 0) {
+      throw UsageError(owner_.name, ": ",
+                       unknown_name(declared_.name, value.text, declared_.choices));
+    }
+    return value.text;
+  }
+
+  [[nodiscard]] double truth(const Term& value) const {
+    if (value.text != "true" && value.text != "false") refuse(value);
+    return value.text == "true" ? 1 : 0;
+  }
+
+  [[nodiscard]] double number(const Term& value) const {
+    double parsed = 0;
+    const char* const end = value.text.data() + value.text.size();
+    const auto [stop, error] = std::from_chars(value.text.data(), end, parsed);
+    if (error != std::errc{} || stop != end || !std::isfinite(parsed) || parsed < declared_.min ||
+        parsed > declared_.max || (declared_.type != Type::real && parsed != std::floor(parsed))) {
+      refuse(value);
+    }
+    return parsed;
+  }
+
+  [[noreturn]] void refuse(const Term& value) const {
+    throw UsageError(owner_.name, ": ", declared_.name, " must be ", declared_.accepts(), ", not ",
+                     value.form == Term::Form::list ? concat("a list of ", value.items.size())
+                                                    : quote(value.text));
+  }
+
+  const Descriptor& owner_;
+  const ParameterInfo& declared_;
+  const Registry& registry_;
+  std::size_t depth_;
+};
+
+/// The argument for each declared parameter, or null. Unnamed ones go by position.
+std::vector<const Term*> match_arguments(const Term& call, const Descriptor& descriptor) {
+  std::vector<std::string> names;
+  names.reserve(descriptor.parameters.size());
+  for (const ParameterInfo& parameter : descriptor.parameters) names.push_back(parameter.name);
+
+  std::vector<const Term*> matched(names.size());
+  for (std::size_t position = 0; position < call.items.size(); ++position) {
+    const Term& argument = call.items[position];
+    const auto named = std::ranges::find(names, argument.key);
+    const std::size_t index =
+        argument.key.empty() ? position : static_cast<std::size_t>(named - names.begin());
+    if (index >= names.size()) {
+      throw UsageError(descriptor.name, ": ",
+                       argument.key.empty() ? "too many parameters"
+                                            : unknown_name("parameter", argument.key, names));
+    }
+    if (matched[index] != nullptr) {
+      throw UsageError(descriptor.name, ": ", names[index], " is given twice");
+    }
+    matched[index] = &argument;
+  }
+  return matched;
+}
+
+void check_kind(const Descriptor& found, Kind wanted) {
+  if (found.kind == wanted) return;
+  const bool lacks_mapper = found.kind == Kind::regressor && wanted == Kind::model;
+  throw UsageError(found.name, " is a ", name_of(found.kind), ", but a ", name_of(wanted),
+                   " is needed here",
+                   lacks_mapper ? concat("; add a mapper, as in ", found.name, "+round") : "");
+}
+
+Spec resolve(const Term& term, Kind kind, const Registry& registry, std::size_t depth) {
+  if (depth > max_spec_depth) throw UsageError("a spec nests at most ", max_spec_depth, " deep");
+  if (term.form == Term::Form::list) throw UsageError("expected a ", name_of(kind), ", not a list");
+  // A JSON string or a default may hold a whole spec.
+  if (term.form == Term::Form::word && spell_word(term.text) != term.text) {
+    return resolve(parse_term(term.text), kind, registry, depth + 1);
+  }
+
+  Spec spec{.plugin = registry.get(term.text, kind)};
+  const Descriptor& descriptor = spec.descriptor();
+  check_kind(descriptor, kind);
+  const std::vector<const Term*> arguments = match_arguments(term, descriptor);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const SettingBuilder builder(descriptor, descriptor.parameters[i], registry, depth);
+    spec.settings.push_back(builder.build(arguments[i]));
+  }
+  return spec;
+}
+
+std::string term_text(const Term& term) {
+  return term.form == Term::Form::list ? concat("[", join(term.items, ",", term_text), "]")
+                                       : term.text;
+}
+
+}  // namespace
+
+Spec resolve_spec(std::string_view text, Kind kind, const Registry& registry) {
+  return resolve(parse_term(text), kind, registry, 0);
+}
+
+std::string default_text(const ParameterInfo& parameter) {
+  return term_text(parse_json_term(parameter.default_json));
+}
+
+}  // namespace ordkit

@@ -1,0 +1,117 @@
+// Writes a resolved spec as text or JSON.
+#include "ordkit/host/json.hpp"
+#include "ordkit/host/spec.hpp"
+#include "ordkit/host/term.hpp"
+
+namespace ordkit {
+namespace {
+
+using Type = ParameterInfo::Type;
+
+Json tree(const Spec& spec);
+
+template <class Child>
+Json value_json(const Setting& setting, const Child& child_json) {
+  const Type type = setting.declared->type;
+  Json values = Json::array();
+  for (const double number : setting.numbers) {
+    if (type == Type::boolean) {
+      values.push_back(number != 0);
+    } else if (type == Type::real) {
+      values.push_back(number);
+    } else {
+      values.push_back(static_cast<std::int64_t>(number));
+    }
+  }
+  for (const Spec& child : setting.children) values.push_back(child_json(child));
+  if (values.empty()) values = setting.texts;
+  return setting.declared->is_list() ? values : values[0];
+}
+
+Json flat_value_json(const Setting& setting) {
+  return value_json(setting, [](const Spec& child) { return child.text(); });
+}
+
+/// Default children are spelled out too, so that a pointer can reach their parameters.
+Json tree(const Spec& spec) {
+  Json parameters = Json::object();
+  for (const Setting& setting : spec.settings) {
+    if (setting.given || !setting.children.empty()) {
+      parameters[setting.declared->name] = value_json(setting, tree);
+    }
+  }
+  return {{"name", spec.descriptor().name}, {"parameters", parameters}};
+}
+
+void collect_tunable(const Spec& spec, const Json::json_pointer& at, Json& found) {
+  for (const Setting& setting : spec.settings) {
+    const ParameterInfo& declared = *setting.declared;
+    const Json::json_pointer pointer = at / "parameters" / declared.name;
+    if (!setting.given && !declared.tune_json.empty()) {
+      found.push_back({{"pointer", pointer.to_string()},
+                       {"name", concat(spec.descriptor().name, ".", declared.name)},
+                       {"integer", declared.type == Type::integer},
+                       {"default", flat_value_json(setting)},
+                       {"tune", parse_json(declared.tune_json)}});
+    }
+    for (std::size_t i = 0; i < setting.children.size(); ++i) {
+      collect_tunable(setting.children[i], declared.is_list() ? pointer / i : pointer, found);
+    }
+  }
+}
+
+}  // namespace
+
+std::string Setting::text(bool with_defaults) const {
+  std::string values;
+  if (!children.empty()) {
+    values = join(children, ",", [&](const Spec& child) { return child.text(with_defaults); });
+  } else if (declared->type == Type::boolean) {
+    values = numbers[0] != 0 ? "true" : "false";
+  } else {
+    values = join(numbers, ",") + join(texts, ",", spell_word);
+  }
+  return declared->is_list() ? concat("[", values, "]") : values;
+}
+
+std::string Spec::text(bool with_defaults) const {
+  const std::string& name = descriptor().name;
+  if (name == plus_component && settings.size() == 2) {
+    return concat(settings[0].text(with_defaults), "+", settings[1].text(with_defaults));
+  }
+  std::vector<std::string> arguments;
+  for (const Setting& setting : settings) {
+    if (!setting.given && !with_defaults) continue;
+    const bool is_subject =
+        &setting == settings.data() && setting.declared->type == Type::component;
+    arguments.push_back((is_subject ? "" : setting.declared->name + "=") +
+                        setting.text(with_defaults));
+  }
+  return arguments.empty() ? name : concat(name, "(", join(arguments, ","), ")");
+}
+
+std::string Spec::parameters_json() const {
+  Json parameters = Json::object();
+  for (const Setting& setting : settings)
+    parameters[setting.declared->name] = flat_value_json(setting);
+  return dump_json(parameters);
+}
+
+std::string Spec::description_json() const {
+  Json tunable = Json::array();
+  collect_tunable(*this, Json::json_pointer(), tunable);
+  return dump_json(
+      {{"spec", text()}, {"resolved", text(true)}, {"tree", tree(*this)}, {"tunable", tunable}});
+}
+
+std::vector<std::shared_ptr<const Plugin>> Spec::plugins() const {
+  std::vector<std::shared_ptr<const Plugin>> found{plugin};
+  for (const Setting& setting : settings) {
+    for (const Spec& child : setting.children) {
+      for (auto& used : child.plugins()) found.push_back(std::move(used));
+    }
+  }
+  return found;
+}
+
+}  // namespace ordkit

@@ -1,0 +1,59 @@
+// Gives every row the distribution of the training levels: the score that a model must beat.
+#include "ordkit/sdk.hpp"
+
+namespace ordkit {
+namespace {
+
+class Baseline final : public OrdinalModel {
+public:
+  static constexpr About about{
+      .name = "baseline",
+      .summary = "Ignores the features and predicts the training distribution",
+      .takes_weights = true};
+
+  struct Options {
+    DecisionRule decision = DecisionRule::cost;
+
+    void declare(Parameters& parameters) { declare_decision(parameters, decision); }
+  };
+
+  Baseline(const Options& options, const Dataset& data, const Context& /*context*/)
+      : shares_(level_weights(data)), decision_(options.decision, data) {
+    const double total = total_weight(data);
+    std::vector<Report::Row> rows;
+    for (std::size_t k = 0; k < shares_.size(); ++k) {
+      shares_[k] /= total;
+      rows.push_back({data.level_label(k), shares_[k]});
+    }
+    report_
+        .scalar("prediction", data.level_label(static_cast<std::size_t>(decision_.choose(shares_))))
+        .table("levels", {"level", "share"}, rows);
+  }
+
+  Baseline(Reader& in, const Context& /*context*/)
+      : shares_(in.vector<double>(in.levels())), decision_(in) {}
+
+  void save(Writer& out) const override { out.write(shares_, decision_); }
+
+  [[nodiscard]] bool has_probabilities() const override { return true; }
+
+  [[nodiscard]] Prediction predict(MatrixView features, const Context& /*context*/) const override {
+    Matrix probabilities(features.rows(), shares_.size());
+    for (std::size_t i = 0; i < features.rows(); ++i) {
+      std::ranges::copy(shares_, probabilities.row(i).begin());
+    }
+    return decision_.decide(std::move(probabilities));
+  }
+
+  [[nodiscard]] Report report() const override { return report_; }
+
+private:
+  std::vector<double> shares_;
+  Decision decision_;
+  Report report_;
+};
+
+}  // namespace
+}  // namespace ordkit
+
+ORDKIT_EXPORT(ordkit::Baseline)

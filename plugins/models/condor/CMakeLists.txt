@@ -1,0 +1,1 @@
+ordkit_add_plugin(condor condor.cpp TUNED LINK ordkit_neural)

@@ -1,0 +1,59 @@
+// One forest whose splits reduce the ranked probability score (Epstein, 1969): the squared error
+// summed over all the indicators 1[y > k]. Each leaf holds a distribution over the levels, so the
+// cumulative probabilities cannot cross.
+#include "common/trees/forests.hpp"
+#include "ordkit/sdk.hpp"
+
+namespace ordkit::trees {
+namespace {
+
+class CumulativeForest final : public OrdinalModel {
+public:
+  static constexpr About about{.name = "cumulative-forest",
+                               .summary = "One forest for all cumulative probabilities",
+                               .example = "cumulative-forest(trees=100)",
+                               .takes_weights = true};
+
+  struct Options {
+    ForestOptions forest{.trees = 300, .features = 0.5, .min_leaf = 1, .splits = Splits::random};
+    DecisionRule decision = DecisionRule::cost;
+
+    void declare(Parameters& parameters) {
+      forest.declare(parameters);
+      declare_decision(parameters, decision);
+    }
+  };
+
+  CumulativeForest(const Options& options, const Dataset& data, const Context& context)
+      : levels_(data.levels()),
+        decision_(options.decision, data),
+        forest_({Target{}}, options.forest, data, context) {}
+
+  CumulativeForest(Reader& in, const Context& /*context*/)
+      : levels_(in.levels()), decision_(in), forest_(in, 1) {}
+
+  void save(Writer& out) const override { out.write(decision_, forest_); }
+
+  [[nodiscard]] bool has_probabilities() const override { return true; }
+
+  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
+    Matrix probabilities(features.rows(), levels_);
+    forest_.predict(features, context,
+                    [&](std::size_t row, std::size_t /*forest*/, std::span<const double> shares) {
+                      std::ranges::copy(shares, probabilities.row(row).begin());
+                    });
+    return decision_.decide(std::move(probabilities));
+  }
+
+  [[nodiscard]] Report report() const override { return forest_.report(); }
+
+private:
+  std::size_t levels_;
+  Decision decision_;
+  Forests forest_;
+};
+
+}  // namespace
+}  // namespace ordkit::trees
+
+ORDKIT_EXPORT(ordkit::trees::CumulativeForest)

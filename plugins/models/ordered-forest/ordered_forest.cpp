@@ -1,0 +1,87 @@
+// The ordered forest of Lechner and Okasa (2019), after Frank and Hall (2001). A forest estimates
+// each cumulative probability; their differences are clipped at 0 and scaled to sum to 1.
+#include <numeric>
+
+#include "common/trees/forests.hpp"
+#include "ordkit/sdk.hpp"
+
+namespace ordkit::trees {
+namespace {
+
+/// 1[y > k] for each level k that has rows, the last aside. An absent level would repeat one.
+std::vector<Target> indicators(const std::vector<std::size_t>& present, std::size_t levels) {
+  std::vector<Target> targets(present.size() - 1);
+  for (std::size_t f = 0; f < targets.size(); ++f) {
+    targets[f].values.resize(present[f] + 1, 0);
+    targets[f].values.resize(levels, 1);
+  }
+  return targets;
+}
+
+class OrderedForest final : public OrdinalModel {
+public:
+  static constexpr About about{.name = "ordered-forest",
+                               .summary = "A forest for each cumulative probability",
+                               .example = "ordered-forest(trees=100)",
+                               .takes_weights = true};
+
+  struct Options {
+    ForestOptions forest;
+    DecisionRule decision = DecisionRule::cost;
+
+    void declare(Parameters& parameters) {
+      forest.declare(parameters);
+      declare_decision(parameters, decision);
+    }
+  };
+
+  OrderedForest(const Options& options, const Dataset& data, const Context& context)
+      : levels_(data.levels()),
+        present_(present_levels(data)),
+        decision_(options.decision, data),
+        forests_(indicators(present_, levels_), options.forest, data, context) {}
+
+  OrderedForest(Reader& in, const Context& /*context*/)
+      : levels_(in.levels()),
+        present_(read_present_levels(in)),
+        decision_(in),
+        forests_(in, present_.size() - 1) {}
+
+  void save(Writer& out) const override { out.write(present_, decision_, forests_); }
+
+  [[nodiscard]] bool has_probabilities() const override { return true; }
+
+  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
+    // P(y <= k) is added to level k and taken from the next.
+    Matrix p(features.rows(), levels_);
+    forests_.predict(features, context,
+                     [&](std::size_t row, std::size_t f, std::span<const double> shares) {
+                       const auto up_to = shares.first(present_[f] + 1);
+                       const double cumulative = std::accumulate(up_to.begin(), up_to.end(), 0.0);
+                       p(row, present_[f]) += cumulative;
+                       p(row, present_[f + 1]) -= cumulative;
+                     });
+    for (std::size_t i = 0; i < p.rows(); ++i) {
+      p(i, present_.back()) += 1;
+      double total = 0;
+      for (double& share : p.row(i)) total += share = std::max(share, 0.0);
+      for (double& share : p.row(i)) share /= total;
+    }
+    return decision_.decide(std::move(p));
+  }
+
+  [[nodiscard]] Report report() const override {
+    return forests_.report().scalar("forests", present_.size() - 1);
+  }
+
+private:
+  std::size_t levels_;
+  std::vector<std::size_t> present_;
+  Decision decision_;
+  Forests forests_;
+};
+
+}  // namespace
+}  // namespace ordkit::trees
+
+ORDKIT_EXPORT(ordkit::trees::OrderedForest)

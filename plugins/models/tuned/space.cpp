@@ -1,0 +1,87 @@
+#include "space.hpp"
+
+#include <array>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+namespace ordkit::tuning {
+namespace {
+
+using Json = nlohmann::json;
+
+/// No search tells finer values apart, and these read well in a spec.
+double three_digits(double value) {
+  std::array<char, 32> text{};
+  const auto written =
+      std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 2);
+  std::from_chars(text.begin(), written.ptr, value);
+  return value;
+}
+
+Json value_of(const Json& parameter, const tpe::Dimension& dimension, const double* coordinate) {
+  if (coordinate == nullptr) return parameter["default"];
+  if (dimension.choices > 0)
+    return parameter["tune"]["choices"][static_cast<std::size_t>(*coordinate)];
+  if (dimension.integer) return static_cast<std::int64_t>(*coordinate);
+  return std::clamp(three_digits(*coordinate), dimension.low, dimension.high);
+}
+
+}  // namespace
+
+struct Space::Source {
+  Json tree;
+  Json tunable;
+};
+
+Space::Space(const std::string& description) {
+  const Json json = Json::parse(description);
+  source_ = std::make_shared<const Source>(Source{json["tree"], json["tunable"]});
+  for (const Json& parameter : source_->tunable) {
+    const Json& tune = parameter["tune"];
+    names_.push_back(parameter["name"]);
+    dimensions_.push_back({.low = tune.value("low", 0.0),
+                           .high = tune.value("high", 0.0),
+                           .log = tune.value("log", false),
+                           .integer = parameter["integer"],
+                           .choices = tune.value("choices", Json::array()).size()});
+    const tpe::Dimension& range = dimensions_.back();
+    if (range.low > range.high || (range.log && range.low <= 0))
+      throw Error("the tuning range of ", names_.back(), " is impossible");
+  }
+}
+
+tpe::Point Space::defaults() const {
+  tpe::Point point;
+  for (const Json& parameter : source_->tunable) {
+    const Json choices = parameter["tune"].value("choices", Json::array());
+    const auto place = std::find(choices.begin(), choices.end(), parameter["default"]);
+    point.push_back(choices.empty()          ? parameter["default"].get<double>()
+                    : place == choices.end() ? 0
+                                             : static_cast<double>(place - choices.begin()));
+  }
+  return point;
+}
+
+Report::Row Space::values(const tpe::Point* point) const {
+  Report::Row row;
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    row.push_back(JsonText::raw(
+        value_of(source_->tunable[d], dimensions_[d], point == nullptr ? nullptr : &(*point)[d])
+            .dump()));
+  }
+  return row;
+}
+
+std::string Space::spec(const tpe::Point* point) const {
+  Json tree = source_->tree;
+  for (std::size_t d = 0; point != nullptr && d < dimensions_.size(); ++d) {
+    const Json& parameter = source_->tunable[d];
+    tree[Json::json_pointer(parameter["pointer"])] =
+        value_of(parameter, dimensions_[d], &(*point)[d]);
+  }
+  return tree.dump();
+}
+
+std::string spec_text(const std::string& description) { return Json::parse(description)["spec"]; }
+
+}  // namespace ordkit::tuning

@@ -1,0 +1,1 @@
+ordkit_add_plugin(by-group by_group.cpp)

@@ -1,0 +1,108 @@
+// Stratified, shuffled k-fold that keeps each group and each date whole.
+//
+// Rows that share a group or a date form a block. Blocks are shuffled and then placed, the largest
+// first, in the fold that so far holds the least of their levels.
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <limits>
+#include <unordered_map>
+
+#include "ordkit/sdk.hpp"
+
+namespace ordkit {
+namespace {
+
+using Keys = std::span<const std::int64_t>;
+using Block = std::vector<std::size_t>;
+
+std::vector<Block> blocks_of(std::size_t rows, std::initializer_list<Keys> columns) {
+  boost::disjoint_sets_with_storage<> sets(rows);
+  for (const Keys keys : columns) {
+    std::unordered_map<std::int64_t, std::size_t> first_row;
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+      sets.union_set(row, first_row.try_emplace(keys[row], row).first->second);
+    }
+  }
+  std::vector<Block> blocks(rows);
+  for (std::size_t row = 0; row < rows; ++row) blocks[sets.find_set(row)].push_back(row);
+  std::erase(blocks, Block{});
+  return blocks;
+}
+
+std::vector<Fold> deal(std::vector<Block> blocks, std::size_t folds, const Dataset& data) {
+  Random(data.seed).shuffle(blocks);
+  std::ranges::stable_sort(blocks, std::greater{}, &Block::size);
+
+  std::vector<double> totals(data.levels());
+  for (std::size_t row = 0; row < data.rows(); ++row) ++totals[data.rank(row)];
+  Matrix counts(folds, data.levels());
+  std::vector<std::size_t> sizes(folds);
+  std::vector<std::size_t> fold_of_row(data.rows());
+  for (const Block& block : blocks) {
+    const auto crowding = [&](std::size_t f) {
+      double sum = 0;
+      for (const std::size_t row : block) sum += counts(f, data.rank(row)) / totals[data.rank(row)];
+      return std::tuple(sum, sizes[f], f);
+    };
+    auto least = crowding(0);
+    for (std::size_t f = 1; f < folds; ++f) least = std::min(least, crowding(f));
+    const std::size_t chosen = std::get<2>(least);
+    sizes[chosen] += block.size();
+    for (const std::size_t row : block) {
+      ++counts(chosen, data.rank(row));
+      fold_of_row[row] = chosen;
+    }
+  }
+  return folds_from(fold_of_row, folds);
+}
+
+std::string_view block_name(const Dataset& data) {
+  if (data.groups.empty()) return data.times.empty() ? "rows" : "dates";
+  return data.times.empty() ? "groups" : "sets of rows that share no group or date";
+}
+
+class KFold final : public Splitter {
+public:
+  static constexpr About about{
+      .name = "kfold", .summary = "Stratified, shuffled folds that keep groups and dates whole"};
+
+  struct Options {
+    std::size_t folds = 5;
+
+    void declare(Parameters& parameters) {
+      parameters.integer("folds", folds, "Folds").range(2, 100);
+    }
+  };
+
+  explicit KFold(const Options& options) : folds_(options.folds) {}
+
+  [[nodiscard]] Split split(const Dataset& data, Purpose purpose,
+                            const Context& /*context*/) const override {
+    std::vector<Block> blocks = blocks_of(data.rows(), {data.groups, data.times});
+    if (blocks.size() >= folds_) return {.folds = deal(std::move(blocks), folds_, data)};
+    if (purpose == Purpose::evaluation || data.rows() < 2) {
+      throw Error(folds_, " folds need at least ", folds_, " ", block_name(data),
+                  ", but there are ", blocks.size());
+    }
+
+    // Inner folds cannot leak into a reported score, so they keep whole what they can.
+    const std::string too_few =
+        concat("There are too few ", block_name(data), " for ", folds_, " inner folds, so ");
+    if (!data.groups.empty()) blocks = blocks_of(data.rows(), {data.groups});
+    if (blocks.size() >= folds_) {
+      return {.folds = deal(std::move(blocks), folds_, data),
+              .note = too_few + "they split dates."};
+    }
+    const std::size_t folds = std::min(folds_, data.rows());
+    return {.folds = deal(blocks_of(data.rows(), {}), folds, data),
+            .note = concat(too_few, folds, " folds were made row by row.")};
+  }
+
+private:
+  std::size_t folds_;
+};
+
+}  // namespace
+}  // namespace ordkit
+
+ORDKIT_EXPORT(ordkit::KFold)

@@ -1,0 +1,16 @@
+// Everything for writing a plugin.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include "ordkit/components.hpp"
+#include "ordkit/interfaces.hpp"
+#include "ordkit/sdk/cuts.hpp"
+#include "ordkit/sdk/export.hpp"
+#include "ordkit/sdk/folds.hpp"
+#include "ordkit/sdk/levels.hpp"
+#include "ordkit/sdk/metrics.hpp"
+#include "ordkit/sdk/parameters.hpp"
+#include "ordkit/sdk/probabilities.hpp"
+#include "ordkit/sdk/random.hpp"
+#include "ordkit/sdk/scaler.hpp"
+// IWYU pragma: end_exports

@@ -1,0 +1,75 @@
+// Small facts about a scale and how rows fall on it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "ordkit/dataset.hpp"
+#include "ordkit/matrix.hpp"
+#include "ordkit/state.hpp"
+
+namespace ordkit {
+
+/// The default cost: the distance between the true and the predicted level.
+inline Matrix distance_costs(std::span<const double> level_values) {
+  Matrix costs(level_values.size(), level_values.size());
+  for (std::size_t truth = 0; truth < costs.rows(); ++truth) {
+    for (std::size_t predicted = 0; predicted < costs.columns(); ++predicted) {
+      costs(truth, predicted) = std::abs(level_values[truth] - level_values[predicted]);
+    }
+  }
+  return costs;
+}
+
+inline bool has_distance_costs(const Dataset& data) {
+  return std::ranges::equal(data.costs.cells(), distance_costs(data.level_values).cells());
+}
+
+/// The total weight of each level's rows.
+inline std::vector<double> level_weights(const Dataset& data) {
+  std::vector<double> totals(data.levels());
+  for (std::size_t i = 0; i < data.rows(); ++i) totals[data.rank(i)] += data.weight(i);
+  return totals;
+}
+
+/// The ranks that have rows, in order.
+inline std::vector<std::size_t> present_levels(const Dataset& data) {
+  const std::vector<double> totals = level_weights(data);
+  std::vector<std::size_t> present;
+  for (std::size_t k = 0; k < totals.size(); ++k) {
+    if (totals[k] > 0) present.push_back(k);
+  }
+  return present;
+}
+
+inline double total_weight(const Dataset& data) {
+  return data.weights.empty() ? static_cast<double>(data.rows())
+                              : std::accumulate(data.weights.begin(), data.weights.end(), 0.0);
+}
+
+/// Reads and checks a saved `present_levels`.
+inline std::vector<std::size_t> read_present_levels(Reader& in) {
+  std::vector<std::size_t> present = in.vector<std::size_t>();
+  Reader::require(!present.empty() && present.back() < in.levels() &&
+                      std::ranges::adjacent_find(present, std::greater_equal{}) == present.end(),
+                  "the levels with rows");
+  return present;
+}
+
+/// Row weights under which every level that occurs counts equally. Their total is unchanged.
+inline std::vector<double> balanced_weights(const Dataset& data) {
+  const std::vector<double> totals = level_weights(data);
+  const double per_level = total_weight(data) / static_cast<double>(present_levels(data).size());
+  std::vector<double> weights(data.rows());
+  for (std::size_t i = 0; i < data.rows(); ++i) {
+    weights[i] = data.weight(i) / totals[data.rank(i)] * per_level;
+  }
+  return weights;
+}
+
+}  // namespace ordkit

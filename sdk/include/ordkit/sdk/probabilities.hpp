@@ -1,0 +1,100 @@
+// From cumulative probabilities to level probabilities, and from those to a decision.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "ordkit/interfaces.hpp"
+#include "ordkit/sdk/levels.hpp"
+#include "ordkit/sdk/parameters.hpp"
+
+namespace ordkit {
+
+/// p_k = q_(k-1) - q_k for q_k = P(y > k). Where q rises, it is held at its running minimum.
+inline void probabilities_from_exceedance(std::span<const double> q, std::span<double> p) {
+  double above = 1;
+  for (std::size_t k = 0; k < q.size(); ++k) {
+    const double next = std::clamp(q[k], 0.0, above);
+    p[k] = above - next;
+    above = next;
+  }
+  p[q.size()] = above;
+}
+
+/// Turns log-probabilities, known up to a constant, into probabilities.
+inline void softmax(std::span<double> values) {
+  const double largest = std::ranges::max(values);
+  double total = 0;
+  for (double& value : values) total += value = std::exp(value - largest);
+  for (double& value : values) value /= total;
+}
+
+enum class DecisionRule : std::uint8_t { cost, mode };
+
+inline void declare_decision(Parameters& parameters, DecisionRule& rule) {
+  parameters.choice("decision", rule, {"cost", "mode"},
+                    "Predict the level of least expected cost, or the most probable one");
+}
+
+/// Chooses a rank from a row's probabilities. Ties go to the lower rank.
+class Decision {
+public:
+  Decision(DecisionRule rule, const Dataset& data) : rule_(rule) {
+    if (rule == DecisionRule::cost && !has_distance_costs(data)) {
+      costs_.assign(data.costs.cells().begin(), data.costs.cells().end());
+    }
+  }
+
+  explicit Decision(Reader& in)
+      : rule_(in.choice(DecisionRule::mode)), costs_(in.vector<double>()) {
+    Reader::require(costs_.empty() || costs_.size() == in.levels() * in.levels(), "the costs");
+  }
+
+  void save(Writer& out) const { out.write(rule_, costs_); }
+
+  [[nodiscard]] Rank choose(std::span<const double> p) const {
+    if (rule_ == DecisionRule::mode)
+      return static_cast<Rank>(std::ranges::max_element(p) - p.begin());
+    return costs_.empty() ? median(p) : cheapest(p);
+  }
+
+  [[nodiscard]] Prediction decide(Matrix probabilities) const {
+    std::vector<Rank> ranks(probabilities.rows());
+    for (std::size_t i = 0; i < ranks.size(); ++i) ranks[i] = choose(probabilities.row(i));
+    return {.ranks = std::move(ranks), .probabilities = std::move(probabilities)};
+  }
+
+private:
+  /// The median minimises the expected distance, whatever the level values.
+  static Rank median(std::span<const double> p) {
+    std::size_t k = 0;
+    for (double below = p[0]; below < 0.5 && k + 1 < p.size();) below += p[++k];
+    return static_cast<Rank>(k);
+  }
+
+  [[nodiscard]] Rank cheapest(std::span<const double> p) const {
+    const MatrixView costs(costs_.data(), p.size(), p.size());
+    std::size_t best = 0;
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t k = 0; k < p.size(); ++k) {
+      double expected = 0;
+      for (std::size_t truth = 0; truth < p.size(); ++truth) expected += p[truth] * costs(truth, k);
+      if (expected < least) {
+        least = expected;
+        best = k;
+      }
+    }
+    return static_cast<Rank>(best);
+  }
+
+  DecisionRule rule_;
+  std::vector<double> costs_;  ///< Empty when the cost is the distance between levels.
+};
+
+}  // namespace ordkit
