@@ -7,7 +7,8 @@ function(ordkit_publish target name)
   set(scope INTERFACE)
   if(type STREQUAL "SHARED_LIBRARY")
     set(scope PUBLIC)
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN"
+      BUILD_WITH_INSTALL_RPATH ON)
   endif()
   target_include_directories(${target} ${scope}
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")

@@ -32,8 +32,7 @@ Entrant evaluate(const Design& design, const std::string& spec, const CompareOpt
   const double saved_before = job.seconds_saved();
   std::vector<FoldResult> results(design.folds.size());
   job.context().parallel_for(results.size(), [&](std::size_t f) {
-    const Context context = job.context().part(results.size() > 1 ? concat("fold ", f + 1) : "",
-                                               1 / static_cast<double>(results.size()));
+    const Context context = fold_context(design, f, job.context());
     results[f] = hooks.run_fold ? hooks.run_fold(spec, f, context)
                                 : run_fold(design, spec, f, options, context);
   });

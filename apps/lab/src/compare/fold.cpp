@@ -6,6 +6,11 @@
 
 namespace ordkit::lab {
 
+Context fold_context(const Design& design, std::size_t fold, const Context& whole) {
+  const std::size_t folds = design.folds.size();
+  return whole.part(folds > 1 ? concat("fold ", fold + 1) : "", 1 / static_cast<double>(folds));
+}
+
 FoldResult run_fold(const Design& design, const std::string& spec, std::size_t fold,
                     const CompareOptions& options, const Context& context) {
   const bool has_test_file = design.train != design.test;

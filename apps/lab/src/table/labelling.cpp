@@ -7,11 +7,11 @@
 #include <cmath>
 
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/times.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "table/costs.hpp"
 #include "table/target.hpp"
-#include "table/times.hpp"
 
 namespace ordkit::lab {
 namespace {

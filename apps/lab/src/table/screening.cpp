@@ -8,7 +8,7 @@
 
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
-#include "table/times.hpp"
+#include "ordkit/lab/times.hpp"
 #include "table/words.hpp"
 
 namespace ordkit::lab {

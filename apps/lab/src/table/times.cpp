@@ -1,4 +1,4 @@
-#include "table/times.hpp"
+#include "ordkit/lab/times.hpp"
 
 #include <date/date.h>
 

@@ -33,6 +33,9 @@ struct FoldResult {
   static FoldResult from_bytes(std::string_view bytes);
 };
 
+/// Names the fold in messages, and gives it its share of the progress.
+Context fold_context(const Design& design, std::size_t fold, const Context& whole);
+
 FoldResult run_fold(const Design& design, const std::string& spec, std::size_t fold,
                     const CompareOptions& options, const Context& context);
 

@@ -1,0 +1,225 @@
+"""Any model spec as a scikit-learn classifier."""
+
+import json
+import pathlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+
+from . import _native
+from ._frames import Column, Floats, as_column, as_words, checked_weights, floats_or_none, make_frame
+from ._host import Folders, Path, Spec, seed_of, session, spec_text
+from ._scale import levels_from_names, levels_of, names_of, ranks_of
+
+
+def _has_names(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+
+
+def _columns_of(X: Any) -> list[Column]:
+    if isinstance(X, pd.DataFrame):
+        return [as_column(column) for _, column in X.items()]
+    return [(column, None) for column in check_array(X, dtype=float, ensure_all_finite="allow-nan").T]
+
+
+def _positional_names(count: int) -> list[str]:
+    return [f"x{j}" for j in range(count)]
+
+
+def _gives_probabilities(estimator: "OrdinalClassifier") -> bool:
+    if hasattr(estimator, "_fitted"):
+        return estimator._fitted.has_probabilities
+    try:
+        return "+" not in estimator._describe()["spec"]
+    except (TypeError, ValueError, AttributeError):
+        return True  # fit will say what is wrong with the spec.
+
+
+class OrdinalClassifier(ClassifierMixin, BaseEstimator):
+    """Predicts ordered levels with any ordkit model.
+
+    Parameters
+    ----------
+    model : str or dict
+        A spec, such as ``"corn(dropout=0.2)"`` or ``"knn(k=5)+exact"``. ``set_params`` and
+        ``GridSearchCV`` reach into it with names such as ``model__dropout`` and
+        ``model__regressor__k``.
+    levels : array-like, optional
+        The levels, lowest first. Needed for words, unless ``y`` is an ordered categorical.
+    cost : array-like of shape (levels, levels), optional
+        True level by predicted level. By default, their distance.
+    balance : bool
+        Train as if all levels were equally common.
+    inner_split : str
+        The splitter for the folds that a model makes for itself.
+    random_state : int, RandomState or None
+        A whole number gives the same model as ``--seed``.
+    n_jobs : int, optional
+        Threads to use; by default, every core. The result does not depend on it.
+    plugin_dirs : path or list of paths, optional
+        More folders of plugins.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The levels, in order.
+    report_ : dict
+        What the components report about the fit.
+    """
+
+    def __init__(
+        self,
+        model: Spec = "auto",
+        *,
+        levels: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
+        balance: bool = False,
+        inner_split: str = "kfold",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        plugin_dirs: Folders = None,
+    ) -> None:
+        self.model = model
+        self.levels = levels
+        self.cost = cost
+        self.balance = balance
+        self.inner_split = inner_split
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.plugin_dirs = plugin_dirs
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> "OrdinalClassifier":
+        """Fit on an array or a frame. Inner folds keep each time and each group whole."""
+        if y is None:
+            raise ValueError("OrdinalClassifier requires y to be passed, but the target y is None")
+        features = _columns_of(X)
+        names = list(X.columns) if _has_names(X) else _positional_names(len(features))
+        labels = column_or_1d(y, warn=True)
+        classes = levels_of(y, self.levels)
+        levels = names_of(classes)
+
+        # The host takes one frame, so the other arrays join it under names that no feature has.
+        columns = list(zip(names, features, strict=True))
+        taken = {name.strip().casefold() for name in names}
+
+        def add(name: str, column: Column) -> str:
+            while name.strip().casefold() in taken:
+                name += "_"
+            taken.add(name.strip().casefold())
+            columns.append((name, column))
+            return name
+
+        target = add(str(getattr(y, "name", None) or "y"), (ranks_of(labels, classes).astype(float), levels))
+        options = _native.TableOptions(
+            target,
+            levels,
+            time="" if time is None else add("time", as_column(time)),
+            group="" if groups is None else add("group", as_words(pd.Series(groups))),
+            weight="" if sample_weight is None else add("weight", (checked_weights(sample_weight), None)),
+            categorical=[name for name in names if _has_names(X) and isinstance(X[name].dtype, pd.CategoricalDtype)],
+        )
+        host = self._session()
+        table = make_frame(columns).into_table(host, options, floats_or_none(self.cost))
+        fit_options = _native.FitOptions(seed_of(self.random_state), self.inner_split, bool(self.balance))
+        fitted = table.fit(host, spec_text(self.model), fit_options)
+        return self._adopt(fitted, classes, names, named=_has_names(X))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The level of each row. A frame's columns are matched by name."""
+        ranks, _ = self._predict(X)
+        return self.classes_[ranks]
+
+    @available_if(_gives_probabilities)
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each level, in the order of ``classes_``."""
+        return self._predict(X)[1]
+
+    def save(self, path: Path) -> None:
+        """Write a model file, which ``ordkit.load`` and the command line both read."""
+        check_is_fitted(self)
+        self._fitted.save(path)
+
+    def set_params(self, **params: Any) -> "OrdinalClassifier":
+        """Set parameters. One named ``model__NAME`` is written into the spec."""
+        nested = [key for key in params if key.startswith("model__")]
+        super().set_params(**{key: value for key, value in params.items() if key not in nested})
+        # A component is replaced before the parameters inside it are set.
+        for key in sorted(nested, key=lambda key: key.count("__")):
+            tree = component = self._describe()["tree"]
+            *children, name = key.split("__")[1:]
+            for child in children:
+                component = component["parameters"].get(child)
+                if not isinstance(component, dict):
+                    raise ValueError(f"{key}: {self.model} has no component named {child!r}")
+            component["parameters"][name] = params[key]
+            self.model = self._describe(tree)["spec"]
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "_fitted" in state:
+            state["_fitted"] = self._fitted.to_bytes()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_fitted" in state:
+            self._fitted = _native.Model.from_bytes(self._session(), state["_fitted"])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _session(self) -> _native.Session:
+        return session(self.n_jobs, self.plugin_dirs)
+
+    def _describe(self, spec: Spec | None = None) -> Any:
+        return json.loads(self._session().describe(spec_text(spec or self.model)))
+
+    def _adopt(self, fitted: _native.Model, classes: NDArray[Any], names: list[str], *, named: bool) -> "OrdinalClassifier":
+        self._fitted: _native.Model = fitted
+        self.classes_: NDArray[Any] = classes
+        self.report_ = json.loads(fitted.report)
+        self.n_features_in_ = len(names)
+        vars(self).pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return self
+
+    def _predict(self, X: Any) -> tuple[NDArray[np.int32], Floats]:
+        check_is_fitted(self)
+        features = _columns_of(X)
+        if hasattr(self, "feature_names_in_") and _has_names(X):
+            names = list(X.columns)
+        else:
+            names = list(getattr(self, "feature_names_in_", _positional_names(self.n_features_in_)))
+        if len(names) != len(features):
+            raise ValueError(
+                f"X has {len(features)} features, but {type(self).__name__} is expecting {len(names)} features as input"
+            )
+        return self._fitted.predict(self._session(), make_frame(zip(names, features, strict=True)))
+
+
+def load(path: Path, *, n_jobs: int | None = None, plugin_dirs: Folders = None) -> OrdinalClassifier:
+    """Read a model file from ``ordkit fit`` or ``OrdinalClassifier.save``.
+
+    The file lists only the columns that the model uses, and an array must hold just those, as
+    ``feature_names_in_`` gives them. Those of a model fitted on an array are named x0, x1, ...
+    """
+    fitted = _native.Model.from_bytes(session(n_jobs, plugin_dirs), pathlib.Path(path).read_bytes())
+    classes = levels_from_names(fitted.labels)
+    estimator = OrdinalClassifier(fitted.spec, levels=classes, n_jobs=n_jobs, plugin_dirs=plugin_dirs)
+    return estimator._adopt(fitted, classes, fitted.columns, named=True)

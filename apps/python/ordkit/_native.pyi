@@ -1,0 +1,114 @@
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Path = str | os.PathLike[str]
+_Floats = NDArray[np.float64]
+_Ranks = NDArray[np.int32]
+_Keys = NDArray[np.int64]
+
+version: str
+
+class Error(ValueError): ...
+
+class Runtime:
+    def __init__(self, threads: int, folders: Sequence[_Path], /) -> None: ...
+
+class Session:
+    def __init__(self, runtime: Runtime, tell: Callable[[bool, str], None], /) -> None: ...
+    def plugins(self) -> str: ...
+    def problems(self, folders: Sequence[_Path], /) -> list[str]: ...
+    def describe(self, spec: str, /) -> str: ...
+
+class Labels:
+    def __init__(
+        self,
+        ranks: _Ranks,
+        levels: Sequence[str],
+        weights: _Floats | None = None,
+        costs: _Floats | None = None,
+    ) -> None: ...
+    def metric(self, name: str, predicted: _Ranks, probabilities: _Floats | None) -> float: ...
+    def split(
+        self,
+        session: Session,
+        spec: str,
+        times: _Keys | None,
+        groups: _Keys | None,
+        seed: int,
+        inner: bool,
+    ) -> list[tuple[NDArray[Any], NDArray[Any]]]: ...
+    def fit_cuts(
+        self, session: Session, spec: str, scores: _Floats, seed: int, /
+    ) -> tuple[list[float], str]: ...
+
+class TableOptions:
+    def __init__(
+        self,
+        target: str,
+        levels: Sequence[str],
+        time: str = "",
+        group: str = "",
+        weight: str = "",
+        ignore: Sequence[str] = ...,
+        categorical: Sequence[str] = ...,
+        dates: str = "detect",
+    ) -> None: ...
+
+class FitOptions:
+    def __init__(self, seed: int, inner_split: str, balance: bool) -> None: ...
+
+class Frame:
+    def __init__(
+        self, names: Sequence[str], words: Sequence[Sequence[str] | None], cells: _Floats, /
+    ) -> None: ...
+    def into_table(
+        self, session: Session, options: TableOptions, costs: _Floats | None
+    ) -> Table: ...
+    def times(self, session: Session, /) -> _Keys: ...
+
+class Table:
+    def fit(self, session: Session, spec: str, options: FitOptions, /) -> Model: ...
+
+class Model:
+    spec: str
+    labels: list[str]
+    columns: list[str]
+    has_probabilities: bool
+    report: str
+    @staticmethod
+    def from_bytes(session: Session, data: bytes, /) -> Model: ...
+    def to_bytes(self) -> bytes: ...
+    def save(self, path: _Path, /) -> None: ...
+    def predict(self, session: Session, frame: Frame, /) -> tuple[_Ranks, _Floats]: ...
+
+class Study:
+    specs: list[str]
+    folds: int
+    def __init__(
+        self,
+        session: Session,
+        table: Table,
+        split: str,
+        models: Sequence[str],
+        metric: str,
+        options: FitOptions,
+        explain: bool,
+        /,
+    ) -> None: ...
+    def run_fold(self, session: Session, spec: str, fold: int, /) -> bytes: ...
+    def compare(
+        self,
+        session: Session,
+        finished: Mapping[str, Sequence[bytes | str]],
+        warnings: Sequence[str],
+        /,
+    ) -> str: ...
+
+def level_values(levels: Sequence[str], /) -> list[float]: ...
+def higher_is_better(metric: str, /) -> bool: ...
+def needs_probabilities(metric: str, /) -> bool: ...
+def write_report(path: _Path, json: str, /) -> None: ...

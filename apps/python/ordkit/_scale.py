@@ -1,0 +1,52 @@
+"""The order of the user's own labels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
+
+
+def levels_of(y: Any, declared: ArrayLike | None, *, allow_fractions: bool = False) -> NDArray[Any]:
+    """The declared levels, an ordered categorical's categories, or the sorted numbers in ``y``."""
+    if declared is not None:
+        return np.asarray(declared)
+    dtype = getattr(y, "dtype", None)
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return np.asarray(dtype.categories)
+    found = np.asarray(pd.Series(pd.Series(np.ravel(y)).dropna().unique()).infer_objects())
+    if found.dtype.kind not in "biuf":
+        raise ValueError(
+            f"the labels are words ({', '.join(sorted(map(str, found))[:30])}), which have no order; "
+            "pass levels=[lowest, ..., highest], or make them an ordered categorical"
+        )
+    if not allow_fractions:
+        check_classification_targets(np.ravel(y).astype(found.dtype))
+    return np.sort(found)
+
+
+def names_of(levels: NDArray[Any]) -> list[str]:
+    """As a file would spell them, with 3 for 3.0."""
+    if len(levels) < 2:
+        raise ValueError("the labels hold only one class; at least two levels are needed")
+    whole = levels.dtype.kind == "f" and bool(np.all(levels == np.round(levels)))
+    return [str(int(level) if whole else level) for level in levels]
+
+
+def levels_from_names(names: list[str]) -> NDArray[Any]:
+    """Numbers where all are, as the labels of a loaded model."""
+    if names == ["False", "True"]:
+        return np.array([False, True])
+    try:
+        return np.asarray(pd.to_numeric(names))
+    except ValueError:
+        return np.array(names, dtype=object)
+
+
+def ranks_of(y: Any, levels: NDArray[Any]) -> NDArray[np.int32]:
+    labels = np.ravel(y)
+    ranks = pd.Index(levels).get_indexer(labels)
+    if (ranks < 0).any():
+        raise ValueError(f"the label {labels[ranks < 0][0]} is not one of the levels {levels.tolist()}")
+    return np.asarray(ranks, dtype=np.int32)

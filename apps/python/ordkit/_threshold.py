@@ -1,0 +1,128 @@
+"""Out-of-fold thresholds around any scikit-learn regressor."""
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.utils.parallel import Parallel, delayed
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from . import _native
+from ._frames import Floats, checked_weights, floats_or_none
+from ._host import Folders, seed_of, session
+from ._scale import levels_of, names_of, ranks_of
+from ._splitters import Fold, make_folds
+
+
+def _fit(regressor: Any, X: Any, target: Floats, weights: Floats | None) -> Any:
+    return clone(regressor).fit(X, target, **({} if weights is None else {"sample_weight": weights}))
+
+
+def _held_out_scores(regressor: Any, X: Any, target: Floats, weights: Floats | None, fold: Fold) -> Any:
+    train, test = fold
+    fitted = _fit(regressor, _safe_indexing(X, train), target[train], None if weights is None else weights[train])
+    return fitted.predict(_safe_indexing(X, test))
+
+
+class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
+    """Turns a regressor's scores into levels, by cuts fitted on its out-of-fold scores.
+
+    Parameters
+    ----------
+    regressor : estimator
+        Any scikit-learn regressor. It is fitted on the levels' values.
+    mapper : str
+        A mapper's spec, such as ``"exact(objective=qwk)"``.
+    levels, cost, inner_split, random_state, plugin_dirs
+        As for ``OrdinalClassifier``.
+    n_jobs : int, optional
+        Inner folds to fit at once, through joblib.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The levels, in order.
+    regressor_ : estimator
+        Refitted on all rows.
+    cuts_ : ndarray
+        A score at or above a cut reaches the next level.
+    report_ : dict
+        What the mapper reports.
+    """
+
+    def __init__(
+        self,
+        regressor: Any,
+        mapper: str = "dijkstra",
+        *,
+        levels: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
+        inner_split: str = "kfold",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        plugin_dirs: Folders = None,
+    ) -> None:
+        self.regressor = regressor
+        self.mapper = mapper
+        self.levels = levels
+        self.cost = cost
+        self.inner_split = inner_split
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.plugin_dirs = plugin_dirs
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> "ThresholdClassifier":
+        """Fit the cuts and the regressor. Inner folds keep each time and each group whole."""
+        if y is None:
+            raise ValueError("ThresholdClassifier requires y to be passed, but the target y is None")
+        X, labels, sample_weight = indexable(X, column_or_1d(y, warn=True), sample_weight)
+        classes = levels_of(y, self.levels)
+        levels, ranks = names_of(classes), ranks_of(labels, classes)
+        target = np.array(_native.level_values(levels))[ranks]
+        weights = None if sample_weight is None else checked_weights(sample_weight)
+        regressor = _fit(self.regressor, X, target, weights)
+
+        host, seed = session(plugin_dirs=self.plugin_dirs), seed_of(self.random_state)
+        folds = make_folds(host, self.inner_split, ranks, time, groups, seed, inner=True)
+        tasks = (delayed(_held_out_scores)(self.regressor, X, target, weights, fold) for fold in folds)
+        scores = np.concatenate(Parallel(n_jobs=self.n_jobs)(tasks)).ravel().astype(float)
+        rows = np.concatenate([test for _, test in folds])
+        if weights is not None:
+            scores, rows = scores[weights[rows] > 0], rows[weights[rows] > 0]
+        held_out = _native.Labels(ranks[rows], levels, None if weights is None else weights[rows], floats_or_none(self.cost))
+        cuts, report = held_out.fit_cuts(host, self.mapper, scores, seed)
+
+        self.classes_: NDArray[Any] = classes
+        self.regressor_, self.cuts_, self.report_ = regressor, np.array(cuts), json.loads(report)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The level of each row."""
+        check_is_fitted(self)
+        scores = np.ravel(self.regressor_.predict(X))
+        if np.isnan(scores).any():
+            raise ValueError("the regressor gave a score that is NaN")
+        return self.classes_[np.searchsorted(self.cuts_, scores, side="right")]
+
+    @property
+    def n_features_in_(self) -> int:
+        return int(self.regressor_.n_features_in_)
+
+    @property
+    def feature_names_in_(self) -> Any:
+        return self.regressor_.feature_names_in_
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags = get_tags(self.regressor).input_tags
+        return tags

@@ -1,0 +1,92 @@
+// Runs the host's work for Python: without the GIL, stopped by Ctrl-C, and with its messages passed
+// on.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <memory>
+#include <vector>
+
+#include "ordkit/host/runtime.hpp"
+#include "ordkit/matrix.hpp"
+
+namespace ordkit::python {
+
+namespace nb = nanobind;
+
+/// Arrays of any other type or layout are converted on the way in.
+template <class T, std::size_t Dimensions = 1>
+using Array = nb::ndarray<const T, nb::ndim<Dimensions>, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::span<const T> span_of(const std::optional<Array<T>>& array) {
+  return array ? std::span(array->data(), array->size()) : std::span<const T>();
+}
+
+inline MatrixView view_of(const Array<double, 2>& array) {
+  return {array.data(), array.shape(0), array.shape(1)};
+}
+
+/// A NumPy array that takes over `items`.
+template <class T>
+nb::ndarray<nb::numpy, T> to_numpy(std::vector<T> items,
+                                   std::initializer_list<std::size_t> shape = {}) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(items));
+  const nb::capsule owner(owned.get(),
+                          [](void* held) noexcept { delete static_cast<std::vector<T>*>(held); });
+  std::vector<T>& kept = *owned.release();
+  return {kept.data(), shape.size() > 0 ? shape : std::initializer_list<std::size_t>{kept.size()},
+          owner};
+}
+
+class Session {
+public:
+  /// `tell(is_warning, text)` is called for each message, on the thread that asked for the work.
+  Session(Runtime runtime, nb::callable tell)
+      : runtime_(std::move(runtime)), tell_(std::move(tell)) {}
+
+  [[nodiscard]] const Registry& registry() const { return runtime_.registry(); }
+
+  /// `work(job)` must not touch Python objects.
+  template <class Work>
+  auto run(const Work& work) const {
+    std::atomic<bool> interrupted = false;
+    const Job job(runtime_, {.cancelled = [&] { return interrupted.load(); }});
+    // Python runs signal handlers only on its own thread, which must therefore be free to wait.
+    auto result = std::async(std::launch::async, [&] { return work(job); });
+    while (!finishes_soon(result)) {
+      if (!interrupted && PyErr_CheckSignals() != 0) interrupted = true;
+    }
+    if (interrupted) throw nb::python_error();
+    for (const auto& [severity, text] : job.messages()) tell_(severity == Severity::warning, text);
+    return result.get();
+  }
+
+private:
+  template <class Future>
+  static bool finishes_soon(const Future& result) {
+    const nb::gil_scoped_release release;
+    return result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+  }
+
+  Runtime runtime_;
+  nb::callable tell_;
+};
+
+void bind_components(nb::module_& module);
+void bind_tables(nb::module_& module);
+
+}  // namespace ordkit::python

@@ -1,0 +1,51 @@
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+if(ORDKIT_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(ORDKIT_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
+if(NOT ORDKIT_TESTS)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# The work is in the libraries; optimising the tests would only slow the build.
+add_compile_options(-O0)
+
+add_subdirectory(fixtures/plugins)
+
+add_library(test_support STATIC support/files.cpp support/host.cpp support/property.cpp)
+target_compile_definitions(test_support PRIVATE
+  ORDKIT_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" ORDKIT_TEST_BUILD="${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(test_support PUBLIC ../plugins ../apps/lab/src)
+target_link_libraries(test_support
+  PUBLIC ordkit::lab GTest::gmock_main nlohmann_json::nlohmann_json PRIVATE rapidcheck)
+
+function(add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE test_support ${arg_LINK})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+endfunction()
+
+add_test_program(core_test core/abi_layout_test.cpp core/registry_test.cpp core/runtime_test.cpp
+  core/spec_test.cpp)
+add_test_program(sdk_test sdk/sdk_test.cpp)
+add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.cpp
+  plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
+  plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
+  plugins/trees_test.cpp LINK ordkit_neural ordkit_tpe ordkit_trees)
+add_test_program(allocation_test plugins/allocation_test.cpp)
+add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
+  apps/lab/model_file_test.cpp apps/lab/reading_test.cpp)
+add_test_program(cli_test apps/cli/cli_test.cpp)
+
+add_test(NAME Installed.StartersAndHostsBuildOutsideTheTree
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sdk/installed_test.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(Installed.StartersAndHostsBuildOutsideTheTree PROPERTIES LABELS installed COST 100)

@@ -1,0 +1,122 @@
+#include "ordkit/lab/compare.hpp"
+
+#include "ordkit/lab/explain.hpp"
+#include "support/files.hpp"
+#include "support/host.hpp"
+#include "support/property.hpp"
+#include "support/reports.hpp"
+#include "support/tables.hpp"
+
+namespace ordkit::test {
+namespace {
+
+using lab::Design;
+using lab::Model;
+
+std::shared_ptr<lab::Table> table_of(const std::string& csv,
+                                     lab::TableOptions options = {.time = "day"}) {
+  options.target = "y";
+  return std::make_shared<lab::Table>(
+      lab::read_table(Scratch().write("in.csv", csv), options, context()));
+}
+
+Json compare(const Design& design, const lab::CompareOptions& options) {
+  return parse_json(lab::compare(design, options, Host().job).json);
+}
+
+TEST(Compare, ChangingAFoldsTestRowsChangesNoByteOfItsModel) {
+  const std::vector<std::string> specs = every_model();
+  for_all(4, 1, [&](Random& random, std::size_t /*size*/) {
+    std::vector<std::string> lines = split(sample_csv(120, 4, random.next()), '\n');
+    const lab::TableOptions options{.levels = {"1", "2", "3", "4"}, .time = "day"};
+    const auto before = table_of(join(lines, "\n"), options);
+    const Fold fold =
+        Design::split(before, random.below(2) == 0 ? "kfold" : "expanding", 0, context())
+            .folds[random.below(5)];
+    for (const std::size_t row : fold.test) {
+      lines[row + 1] = concat(100 * random.normal(), ",,", random.below(2) == 0 ? "abroad" : "west",
+                              ",2031-01-01,", 1 + random.below(4));
+    }
+    const auto after = table_of(join(lines, "\n"), options);
+    for (const std::string& spec : specs) {
+      const auto bytes = [&](const lab::Table& table) {
+        return Model::fit(table, fold.train, spec, {.balance = true}, context()).to_bytes();
+      };
+      EXPECT_TRUE(bytes(*before) == bytes(*after)) << spec;
+    }
+  });
+}
+
+TEST(Compare, ATestFileScoresWhatFitAndPredictWouldGiveInLevelValues) {
+  const Scratch folder;
+  const lab::TableOptions options{.target = "y", .weight = "w"};
+  const auto train = table_of("x,w,y\n1,1,0\n2,1,10\n3,1,30\n", options);
+  const std::string test = folder.write("test.csv", "Y,extra,X,w\n0,a,2,1\n20,b,3,3\n30,c,3,4\n");
+  const Json model = compare(Design::held_out(*train, test, options, context()),
+                             {.models = {"knn(k=1)+round"}})["models"][0];
+  EXPECT_DOUBLE_EQ(model["metrics"]["mae"], (10 + 3 * 10) / 8.0);
+  EXPECT_FALSE(model["metrics"].contains("rps"));
+}
+
+TEST(Compare, BalanceWeighsTheTrainingRowsAndNotTheMetrics) {
+  std::string csv = "x,y\n";
+  for (int i = 0; i < 100; ++i) csv += concat(i % 7, ",", i < 80 ? 1 : i < 90 ? 2 : 3, "\n");
+  const Design design = Design::split(table_of(csv, {}), "", 0, context());
+  EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"}})["models"][0]["metrics"]["mae"], 0.3);
+  EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"},
+                                    .fit = {.balance = true}})["models"][0]["metrics"]["mae"],
+                   0.9);
+}
+
+TEST(Compare, MarginsMatchTheStandardErrorOfRowsOrOfWholeGroups) {
+  // The baseline is wrong by 1 on 400 of 1,000 rows, and these fill 8 of 20 groups.
+  std::string csv = "x,g,y\n";
+  for (int i = 0; i < 1'000; ++i) csv += concat(i % 7, ",", i % 20, ",", i % 20 < 8 ? 1 : 0, "\n");
+  const Scratch folder;
+  const auto margin = [&](const lab::TableOptions& options) {
+    const Design design = Design::held_out(*table_of(csv, options), folder.write("test.csv", csv),
+                                           options, context());
+    return compare(design, {.models = {"baseline"}})["models"][0]["margin"].get<double>();
+  };
+  EXPECT_NEAR(margin({.target = "y"}) / (1.962 * std::sqrt(0.24 / 999)), 1, 0.07);
+  EXPECT_NEAR(margin({.target = "y", .group = "g"}) / (2.093 * std::sqrt(0.24 / 19)), 1, 0.07);
+}
+
+TEST(Compare, GapsArePairedAndTheVerdictSaysWhichAreNoise) {
+  const Json json =
+      compare(Design::split(table_of(sample_csv(400)), "", 0, context()),
+              {.models = {"ridge+round", "ridge(l2=1)+round"}, .metric = Metric::qwk});
+  EXPECT_EQ(json["split"], "expanding");
+  EXPECT_EQ(json["resampled"]["unit"], "dates");
+  const Json& twin = json["models"][1];
+  EXPECT_GT(twin["margin"], 0);
+  EXPECT_EQ(twin["behind"], Json({{"by", 0}, {"margin", 0}, {"beyond_noise", false}}));
+  EXPECT_EQ(json["models"][2]["rank"], 3);
+  EXPECT_TRUE(json["models"][2]["behind"]["beyond_noise"]);
+  EXPECT_THAT(json["verdict"].get<std::string>(),
+              mentions("ridge+round is best", "ridge(l2=1)+round could be noise"));
+}
+
+TEST(Explain, ImportanceAndEffectsMatchAKnownModel) {
+  // The level is 2 where the site is b, whatever x is.
+  std::string csv = "x,site,y\n";
+  for (int i = 0; i < 600; ++i)
+    csv += concat(i / 3 % 10, ",", std::array{"a", "b", "c"}[static_cast<std::size_t>(i % 3)], ",",
+                  i % 3 == 1 ? 2 : 0, "\n");
+  const Scratch folder;
+  const Model model =
+      Model::fit(*table_of(csv, {}), "cumulative-forest(trees=5,features=1)", {}, context());
+  const Json json =
+      parse_json(lab::explain(model, {.data = folder.write("rows.csv", csv)}, Host().job));
+  ASSERT_EQ(json["importance"].size(), 2);
+  EXPECT_EQ(json["importance"][0]["column"], "site");
+  EXPECT_NEAR(json["importance"][0]["mae_increase"], 2 * 4.0 / 9, 0.05);
+  EXPECT_EQ(json["importance"][1]["mae_increase"], 0);
+  const Json to_b = find(json["effects"], "change", "a to b");
+  EXPECT_NEAR(to_b["level"], 2, 1e-9);
+  EXPECT_NEAR(to_b["probabilities"][0], -1, 1e-9);
+  EXPECT_NEAR(find(json["effects"], "column", "x")["level"], 0, 1e-9);
+}
+
+}  // namespace
+}  // namespace ordkit::test

@@ -1,0 +1,265 @@
+// Tables as people save them give the clean table, or a message that names the cause.
+#include "ordkit/lab/table.hpp"
+#include "support/files.hpp"
+#include "support/host.hpp"
+#include "support/property.hpp"
+
+namespace ordkit::test {
+namespace {
+
+using namespace std::string_literals;
+using lab::TableOptions;
+using testing::ElementsAre;
+
+lab::Table read_text(const std::string& text, TableOptions options = {},
+                     const Context& where = context()) {
+  if (options.target.empty()) options.target = "y";
+  return lab::read_table(Scratch().write("in.csv", text), options, where);
+}
+
+/// Everything that a fit would see.
+std::string contents(const lab::Table& table) {
+  std::string text = join(table.features.names(), "|") + "\n";
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    for (std::size_t j = 0; j < table.features.columns.size(); ++j)
+      text += table.features.text(i, j) + "|";
+    text += table.levels.labels[static_cast<std::size_t>(table.ranks[i])] + "\n";
+  }
+  return text;
+}
+
+std::string refusal(const std::string& text, const TableOptions& options = {}) {
+  return error_of([&] { read_text(text, options); });
+}
+
+TEST(Reading, VariantsOfAFileEqualTheCleanOne) {
+  const std::string clean = "x|caf\u00e9\n-1.5|\u00e9|3\n|b|1\n2|b|3\n";
+  for (const std::string& text :
+       std::vector<std::string>{"x,caf\u00e9,y\n-1.5,\u00e9,3\n,b,1\n2,b,3",
+                                "\ufeffx;caf\u00e9;y\r\n-1,5;\u00e9;3,0\r\nNA;b;1\r\n2;b;3\r\n",
+                                "sep=|\nx|caf\u00e9|y\r-1.5|\u00e9|3\rn/a|b|1\r2|b|3\r",
+                                "x\tcafe\u0301\tY\n\u22121.5\te\u0301\t3.0\nnull\tb\t1\n+2\tb\t3\n",
+                                "Monsters, by y\n\n x , caf\u00e9 ,y,\n\"-1,5\", \"\u00e9\" "
+                                ",3,\n,,,\n   \nNaN,b\u00a0,1,\n2,b,3,\n\n",
+                                ",x,caf\u00e9,y\n0,-1.5,\u00e9,3\n1,,b,1\n2,2,b,3\n3,9,b,\n",
+                                "Unnamed: 0,x,caf\u00e9,y\n0,-1.5,\u00e9,3\n1,,b,1\n2,2,b,3\n",
+                                "\"x\"\t\"caf\u00e9\"\t\"y\"\n\"1\"\t-15e-"
+                                "1\t\"\u00e9\"\t3\n\"2\"\tNA\t\"b\"\t1\n\"3\"\t2\t\"b\"\t3\n",
+                                "y,,\nx,caf\u00e9,y\n-1.5,\u00e9,3,\n,b,1,\n2,b,3,\n"}) {
+    EXPECT_EQ(contents(read_text(text)), clean) << text;
+  }
+  EXPECT_EQ(contents(read_text("x,caf\xe9,y\n-1.5,\xe9,3\n,b,1\n2,b,3",
+                               {.read = {.encoding = "windows-1252"}})),
+            clean);
+  EXPECT_EQ(contents(read_text("\xff\xfex\0\t\0y\0\n\0"
+                               "1\0\t\0"
+                               "2\0\n\0"
+                               "3\0\t\0"
+                               "4\0"s,
+                               {.read = {.encoding = "utf-16"}})),
+            "x\n1|2\n3|4\n");
+}
+
+struct Dialect {
+  explicit Dialect(Random& random)
+      : delimiter(",;\t"[random.below(3)]),
+        line_end(std::array{"\n", "\r\n", "\r"}[random.below(3)]),
+        decimal_comma(random.below(2) == 0),
+        quote_all(random.below(3) == 0),
+        padded(random.below(3) == 0),
+        empty_last_column(random.below(3) == 0) {}
+
+  [[nodiscard]] std::string line(const std::vector<std::string>& cells) const {
+    const auto show = [&](const std::string& cell) {
+      if (!quote_all && cell.find_first_of({delimiter, '"', '\n'}) == std::string::npos)
+        return padded ? " " + cell + " " : cell;
+      std::string quoted = "\"";
+      for (const char letter : cell)
+        quoted += letter == '"' ? "\"\"" : letter == '\n' ? line_end : std::string(1, letter);
+      return quoted + '"';
+    };
+    return join(cells, std::string(1, delimiter), show) +
+           std::string(empty_last_column ? 1 : 0, delimiter) + line_end;
+  }
+
+  char delimiter;
+  std::string line_end;
+  bool decimal_comma, quote_all, padded, empty_last_column;
+};
+
+/// A file, and the contents that it should give.
+std::pair<std::string, std::string> random_table(Random& random, std::size_t rows) {
+  const Dialect dialect(random);
+  const std::array<std::string, 4> words{"a, b", "say \"hi\"; twice", "two\nlines",
+                                         "na\u00efve\ttab"};
+  std::string file = random.below(2) == 0 ? "\ufeff" : "";
+  if (random.below(3) == 0) file += "A title" + dialect.line_end;
+  file += dialect.line({"n", "kind", "y"});
+  std::string expected = "n|kind\n";
+  for (std::size_t i = 0; i < rows; ++i) {
+    const bool missing = i > 1 && random.below(8) == 0;
+    std::string number = missing ? "" : to_text(i == 0 ? 0.5 : 1e3 * random.normal());
+    const std::string& word = words[i < 2 ? i : random.below(words.size())];
+    expected += concat(number, "|", word, "|", i % 3, "\n");
+    if (dialect.decimal_comma) std::ranges::replace(number, '.', ',');
+    file += dialect.line(
+        {missing ? std::array{"", "NA", "NULL"}[random.below(3)] : number, word, to_text(i % 3)});
+    if (random.below(10) == 0)
+      file += random.below(2) == 0 ? dialect.line_end : dialect.line({"", "", ""});
+  }
+  return {file, expected};
+}
+
+TEST(Reading, ARandomTableInAnyDialectReadsBackEqual) {
+  for_all(300, 30, [](Random& random, std::size_t size) {
+    const auto [file, expected] = random_table(random, size + 1);
+    EXPECT_EQ(contents(read_text(file)), expected) << file;
+  });
+}
+
+TEST(Reading, QuotedLineBreaksSurviveTheEdgesOfBlocks) {
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    Random random(seed);
+    const auto [file, expected] = random_table(random, 100'000);
+    ASSERT_GT(file.size(), 3U << 20U);
+    EXPECT_TRUE(contents(read_text(file)) == expected);
+  }
+}
+
+TEST(Reading, BrokenFilesGetTheirPlaceAndARemedy) {
+  EXPECT_THAT(refusal("x,y\n1,1\n2\n3,2\n"), mentions("in.csv, line 3", "1 cell", "before 'y'"));
+  EXPECT_THAT(refusal("x,y\n1,1\n2,5,1\n"), mentions("line 3", "3 cells", "quotes"));
+  EXPECT_THAT(refusal("x,y\n1,1\n\"2,2\n3,1\n"), mentions("line 3", "not closed"));
+  EXPECT_THAT(refusal("s,y\na,1\n\"b,2\nc,1\n\"d\",2\n"), mentions("line 3", "not closed"));
+  EXPECT_THAT(refusal("x,y\n1,1\n\n2o,2\n"),
+              mentions("line 4, column 'x': '2o' is not a number", "--categorical 'x'"));
+  EXPECT_THAT(refusal("x,y\n1,1\n-Inf,2\n"), mentions("line 3, column 'x': '-Inf' is infinite"));
+  EXPECT_THAT(refusal("x,y\n1,1\n1e999,2\n"), mentions("'1e999'"));
+  EXPECT_THAT(refusal("x,X ,y\n1,1,1\n"), mentions("columns 1 and 2 are both named"));
+  EXPECT_THAT(refusal("x,y\n1,1\n2,\xe9\n"), mentions("line 3", "not UTF-8", "--encoding"));
+  EXPECT_THAT(refusal("PK\x03\x04 and so on"), mentions("workbook"));
+  EXPECT_THAT(refusal("\x7f"
+                      "ELF\0\0"s),
+              mentions("binary file"));
+  EXPECT_THAT(refusal(""), mentions("is empty"));
+  EXPECT_THAT(refusal("x,y\n,\n"), mentions("no rows"));
+  EXPECT_THAT(refusal("x,level\n1,1\n", {.target = "levle"}),
+              mentions("unknown column 'levle'; did you mean 'level'?"));
+  EXPECT_THAT(refusal("x,y\n1,1\n", {.read = {.encoding = "klingon"}}),
+              mentions("unknown encoding"));
+}
+
+TEST(Reading, AMarkThatMayGroupThousandsIsNeverGuessed) {
+  const std::string grouped = "x,y\n\"1,234\",1\n950,2\n";
+  EXPECT_THAT(refusal(grouped), mentions("line 2, column 'x': '1,234'", "--decimal"));
+  EXPECT_EQ(contents(read_text(grouped, {.read = {.decimal = lab::DecimalMark::point}})),
+            "x\n1234|1\n950|2\n");
+  EXPECT_EQ(contents(read_text(grouped, {.read = {.decimal = lab::DecimalMark::comma}})),
+            "x\n1.234|1\n950|2\n");
+  EXPECT_THAT(refusal("x;z;y\n1.234;0,5;1\n2;1;2\n"),
+              mentions("'1.234' has another mark than '0,5'"));
+  EXPECT_THAT(refusal("x,y\n\"1,234.5\",1\n2,2\n"), mentions("group thousands"));
+  std::string weights = "x,y\n";
+  for (int i = 0; i < 12; ++i) weights += concat(i, " kg,", i % 2, "\n");
+  EXPECT_THAT(refusal(weights), mentions("'0 kg' is not a number"));
+}
+
+TEST(Reading, TargetsAndWeightsAreChecked) {
+  EXPECT_THAT(refusal("x,y\n1,a\n2,c\n", {.levels = {"a", "b"}}),
+              mentions("line 3, column 'y': 'c'", "--levels"));
+  EXPECT_THAT(refusal("x,y\n1,1\n2,2\n3,x\n"), mentions("line 4, column 'y': 'x'"));
+  EXPECT_THAT(refusal("x,y\n1,1\n2,1.0\n"), mentions("only one level"));
+  EXPECT_THAT(refusal("x,w,y\n1,1,1\n2,-1,2\n", {.weight = "w"}),
+              mentions("line 3, column 'w'", "'-1'", "negative"));
+  std::string continuous = "x,y\n";
+  for (int i = 0; i < 30; ++i) continuous += concat(i, ",", i + 0.25, "\n");
+  EXPECT_THAT(refusal(continuous), mentions("looks continuous"));
+
+  const lab::Table table =
+      read_text("x,y\n1,None\n2,NA\n3,\n4,high\n5,null\n", {.levels = {"None", "NA", "High"}});
+  EXPECT_THAT(table.ranks, ElementsAre(0, 1, 2));
+  EXPECT_THAT(read_text("x,y\n1,10\n2,-1\n3,2\n").levels.values, ElementsAre(-1, 2, 10));
+  EXPECT_THAT(read_text("x,y\n1,5.0\n2,1\n", {.levels = {"5", "2", "1"}}).costs.row(0)[2], 4);
+}
+
+TEST(Reading, DatesInTheUsualSpellingsAreOneTime) {
+  const auto times = [](const std::string& first, const std::string& second,
+                        lab::DateOrder order = {}) {
+    return read_text(concat("t;x;y\n", first, ";1;1\n", second, ";2;2\n"),
+                     {.time = "t", .dates = order})
+        .times.keys;
+  };
+  constexpr std::int64_t day = 19'755 * ticks_per_time_unit;  // 2 February 2024
+  for (const char* text :
+       {"2024-02-02", "2024/2/2", "02.02.2024", "2/2/2024", "2 Feb 2024", "February 2, 2024",
+        "02-Feb-24", "2024-02-02 00:00", "2024-02-02T00:00:00.000Z", "2024-02-02T05:30:00+05:30",
+        "2024-02-01 16:00:00 -0800", "2/2/2024 12:00 AM"}) {
+    EXPECT_THAT(times(text, "2024-02-03 12:00:00"), ElementsAre(day, day + 1'500'000)) << text;
+  }
+  EXPECT_THAT(times("2019", "2020,5"), ElementsAre(2'019'000'000, 2'020'500'000));
+  EXPECT_EQ(times("01/02/2024", "13/02/2024")[0], day - ticks_per_time_unit);
+  EXPECT_EQ(times("02/01/2024", "02/13/2024")[0], day - ticks_per_time_unit);
+  EXPECT_EQ(times("02/01/2024", "02/03/2024", lab::DateOrder::month_first)[0],
+            day - ticks_per_time_unit);
+  EXPECT_THAT(error_of([&] { times("02/02/2024", "02/03/2024"); }),
+              mentions("line 3, column 't': '02/03/2024'", "--dates"));
+  EXPECT_THAT(error_of([&] { times("2024-02-02", ""); }),
+              mentions("line 3, column 't'", "missing"));
+  for (const char* text : {"soon", "2024-13-05", "2024-02-45"})
+    EXPECT_THAT(error_of([&] { times("2024-02-02", text); }), mentions("line 3", "not a date"));
+
+  const Host host;
+  const auto slip = read_text("t,x,y\n2020-12-31,1,1\n2020-13-15,2,2\n2021-01-01,3,1\n",
+                              {.time = "t"}, host.context())
+                        .times.keys;
+  EXPECT_TRUE(slip[0] < slip[1] && slip[1] < slip[2]);
+  EXPECT_THAT(host.said(), mentions("line 3, column 't': '2020-13-15' is not on the calendar"));
+}
+
+TEST(Reading, UselessColumnsAreLeftOutAndPitfallsNamed) {
+  std::string text = "name,id,leak,same,code,y\n";
+  for (int i = 0; i < 40; ++i)
+    text += concat("monster ", i, ",", i, ",", i == 0 ? 20 : i % 2 * 10, ",7,", i % 5, ",",
+                   i == 0 ? 2 : i % 2, "\n");
+  const Host host;
+  const lab::Table table = read_text(text, {.categorical = {"CODE"}}, host.context());
+  EXPECT_THAT(table.features.names(), ElementsAre("id", "leak", "code"));
+  EXPECT_EQ(table.features.columns[2].words.size(), 5);
+  EXPECT_THAT(host.said(), mentions("'name' looks like an identifier", "'same' is constant",
+                                    "'leak' copies the target", "'id' counts the rows",
+                                    "level '2' has fewer than 5 rows"));
+}
+
+TEST(Reading, CostTablesMayBeBareOrLabelledInAnyOrder) {
+  const Scratch folder;
+  const auto costs = [&](const std::string& text) {
+    return read_text("x,y\n1,lo\n2,hi\n",
+                     {.levels = {"lo", "hi"}, .cost = folder.write("cost.csv", text)})
+        .costs.release();
+  };
+  for (const char* text :
+       {"0,1.5\n4,0\n", "lo;hi\n0;1,5\n4;0\n", ",hi,lo\nhi,0,4\nlo,1.5,0\n", "hi,4,0\nlo,0,1.5\n"})
+    EXPECT_THAT(costs(text), ElementsAre(0, 1.5, 4, 0)) << text;
+  EXPECT_THAT(error_of([&] { costs("0,1\n"); }), mentions("2 rows of 2"));
+  EXPECT_THAT(error_of([&] { costs("0,1\n-1,0\n"); }), mentions("line 2", "'-1' is not a cost"));
+}
+
+TEST(Reading, SizesPastTheLimitsAreRefused) {
+  EXPECT_THAT(refusal("x,y\n" + std::string(1'000'001, 'a') + ",1\n"),
+              mentions("line 2", "at most 1000000 bytes"));
+  EXPECT_THAT(refusal(std::string(17'500'000, 'a')), mentions("at most 16000000 bytes"));
+  std::string wide = "y";
+  std::string levels = "x,y\n";
+  std::string categories = "x,y\n";
+  for (int i = 0; i < 10'005; ++i) {
+    wide += concat(",c", i);
+    levels += concat("1,", i % 1'001, "\n");
+    categories += concat("c", i % 2'001, ",", i % 2, "\n");
+  }
+  EXPECT_THAT(refusal(wide + "\n"), mentions("at most 10000 columns"));
+  EXPECT_THAT(refusal(levels), mentions("more than 1000"));
+  EXPECT_THAT(refusal(categories), mentions("2001 categories", "--ignore"));
+}
+
+}  // namespace
+}  // namespace ordkit::test

@@ -1,0 +1,111 @@
+"""Drives the HTML report in headless Chromium."""
+
+import csv
+import json
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+
+BUILD = Path(__file__).parents[3] / "build"
+ATTACK = "</script><img src=x onerror=alert(1)>"
+LEVELS = ["low", ATTACK, "<!--"]
+
+
+def ordkit(*words):
+    plugins = ["--plugin-dir", BUILD / "tests/fixtures/plugins"]
+    command = [BUILD / "bin/ordkit", *plugins, *words]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    quiet = ["background-networking", "component-update", "sync", "gpu", "quic"]
+    for flag in ["headless", "no-first-run", *(f"disable-{name}" for name in quiet)]:
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+@pytest.fixture
+def table(tmp_path):
+    draw = random.Random(1)
+    with (tmp_path / "rows.csv").open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([ATTACK, "site", "day", "y"])
+        for i in range(300):
+            x = draw.gauss(0, 1)
+            level = sum(x + draw.gauss(0, 0.4) > cut for cut in (-0.5, 0.5))
+            writer.writerow([x, draw.choice(["a", ATTACK]), i % 30, LEVELS[level]])
+    return [tmp_path / "rows.csv", "--target", "y", "--time", "day", "--levels", ",".join(LEVELS)]
+
+
+def open_page(browser, path):
+    """Opens every section, checks what every page must satisfy, and gives its text."""
+    browser.get("about:blank")
+    browser.get_log("performance")
+    browser.get(path.as_uri())
+    browser.execute_async_script("""
+        document.querySelectorAll("details").forEach((section) => { section.open = true; });
+        setTimeout(arguments[0], 300);""")
+    assert browser.get_log("browser") == []
+    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
+    requests = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
+    assert {url for url in requests if not url.startswith("data:")} == {path.as_uri()}
+    assert browser.execute_script("return document.querySelectorAll('img, main b, main i').length") == 0
+    inked = browser.execute_script("""
+        return [...document.querySelectorAll("canvas")].map((canvas) => canvas.getContext("2d")
+            .getImageData(0, 0, canvas.width, canvas.height).data.filter((byte) => byte).length);""")
+    assert min(inked) > 5000
+    return browser.execute_script("return document.body.innerText")
+
+
+def test_a_comparison_shows_the_numbers_of_its_json(browser, table, tmp_path):
+    models = ["knn+dijkstra", "ordered-logit", "corn(epochs=9)", "faulty", "faulty(throws)"]
+    result = json.loads(ordkit("compare", *table, "--json", "--report", tmp_path / "a.html", "--models", *models))
+    text = open_page(browser, tmp_path / "a.html")
+    assert text.startswith(result["verdict"])
+    for part in (
+        ATTACK, "Rows at each level", "Confusion matrix", "Error by level", "Bias by level", "Error by period", "Calibration",
+        "cuts over the scores", "learning curve", "odds ratio", "Importance", "third-party series", "<i>row</i>", "faulty(throws) failed",
+    ):
+        assert part in text
+
+    ranked = sorted((model for model in result["models"] if "rank" in model), key=lambda model: model["rank"])
+    rows = browser.execute_script("""return [...document.querySelectorAll(".ranking tbody tr")]
+        .map((row) => [...row.cells].map((cell) => cell.textContent));""")
+    for row, model in zip(rows, ranked, strict=True):
+        assert row[1] == model["spec"]
+        shown = [*map(float, row[2].split("\u00b1")), float(row[4])]
+        assert shown == pytest.approx([model["metrics"]["mae"], model["margin"], model["metrics"]["macro-mae"]], abs=0.00051)
+    drawn = browser.execute_script("return Chart.getChart(document.querySelector('canvas')).data.datasets[0].data")
+    assert drawn[:3] == [model["metrics"]["mae"] for model in ranked[:3]]
+
+
+def test_an_explanation_shows_importance_and_effects(browser, table, tmp_path):
+    ordkit("fit", *table, "--model", "ordered-logit", "-o", tmp_path / "model")
+    ordkit("explain", tmp_path / "model", "--data", table[0], "--report", tmp_path / "b.html")
+    text = open_page(browser, tmp_path / "b.html")
+    assert f"mostly from {ATTACK}" in text
+    assert "Average effects" in text
+
+
+def test_an_experiment_has_a_tab_for_each_comparison(browser, table, tmp_path):
+    data = {"path": "rows.csv", "name": ATTACK, "target": "y", "time": "day", "levels": LEVELS}
+    experiment = {"data": data, "splits": ["expanding", "chronological"], "models": "ridge+exact"}
+    (tmp_path / "study.json").write_text(json.dumps(experiment))
+    ordkit("run", tmp_path / "study.json")
+    assert "5 folds of expanding" in open_page(browser, tmp_path / "study-results/report.html")
+    browser.execute_script("document.querySelectorAll('nav button')[1].click()")
+    assert "1 fold of chronological" in browser.execute_script("return document.body.innerText")
+    assert browser.get_log("browser") == []

@@ -1,0 +1,91 @@
+"""Frames, model files, messages and signals."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ordkit
+from ordkit import OrdinalClassifier
+
+FEATURES = ["a", "b", "c", "site"]
+
+
+def command(*words):
+    return subprocess.run(["ordkit", *map(str, words)], check=True, capture_output=True, text=True).stdout
+
+
+def test_arrays_of_any_layout_give_one_model(numbers):
+    X, y = numbers
+    X = X.astype(np.float32)
+    wide = np.repeat(X, 2, axis=1)
+    layouts = X, np.asfortranarray(X), wide[:, ::2], X[::-1].copy()[::-1], X.astype(">f8"), X.tolist()
+    first, *others = (OrdinalClassifier("ordered-logit").fit(X, y).predict_proba(X) for X in layouts)
+    for other in others:
+        np.testing.assert_array_equal(other, first)
+
+
+def test_categoricals_give_the_order_and_columns_match_by_name(table):
+    order = ["worst", "bad", "fair", "good", "best"]
+    words = pd.Series(pd.Categorical.from_codes(table.y - 1, order, ordered=True))
+    model = OrdinalClassifier("ordered-logit").fit(table[FEATURES], words)
+    by_number = OrdinalClassifier("ordered-logit").fit(table[FEATURES], table.y)
+    assert list(model.classes_) == order
+    shuffled = table[table.columns[::-1]].rename(columns=str.upper)
+    assert list(model.predict(shuffled)) == [order[y - 1] for y in by_number.predict(table)]
+    with pytest.raises(ValueError, match="levels="):
+        model.fit(table[FEATURES], words.astype(str))
+    with pytest.raises(ordkit.Error, match="lacks the column 'b'"):
+        model.predict(table.drop(columns="b"))
+    with pytest.warns(ordkit.OrdkitWarning, match="'south' was not seen"):
+        model.predict(table.assign(site="south"))
+
+
+def test_model_files_pass_both_ways(table, tmp_path):
+    data, ours, theirs = tmp_path / "rows.csv", tmp_path / "ours", tmp_path / "theirs"
+    table["w"] = 1 + table.index % 3
+    table.to_csv(data, index=False)
+    spec = "cumulative-forest(trees=9)"
+    model = OrdinalClassifier(spec, random_state=7)
+    model.fit(table[FEATURES], table.y, sample_weight=table.w, time=table.day).save(ours)
+    command("fit", data, "--target", "y", "--time", "day", "--weight", "w", "--seed", 7, "--model", spec, "-o", theirs)
+    assert ours.read_bytes() == theirs.read_bytes()
+
+    printed = pd.read_csv(io.StringIO(command("predict", ours, data, "--proba")))
+    loaded = ordkit.load(theirs)
+    np.testing.assert_array_equal(loaded.predict(table), printed.prediction)
+    np.testing.assert_allclose(loaded.predict_proba(table), printed.iloc[:, 1:])
+
+
+def test_compare_equals_the_command_and_writes_the_report(table, tmp_path):
+    table.to_csv(tmp_path / "rows.csv", index=False)
+    models = ["knn+exact", "ordered-logit"]
+    ranking = ordkit.compare(table, "y", time="day", models=models, report=tmp_path / "out.html")
+    printed = json.loads(command("compare", tmp_path / "rows.csv", "--target", "y", "--time", "day", "--json", "--models", *models))
+    assert list(ranking.index) == ["ordered-logit", "knn+exact", "baseline"]
+    assert ranking.mae.to_dict() == {model["spec"]: model["metrics"]["mae"] for model in printed["models"]}
+    assert ranking.attrs["verdict"] in (tmp_path / "out.html").read_text()
+
+
+def test_an_outside_plugin_builds_against_the_package(numbers, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command("new", "mine", "--kind", "regressor")
+    subprocess.run(["cmake", "-S", "mine", "-B", "build", f"-DCMAKE_PREFIX_PATH={ordkit.__path__[0]}"], check=True)
+    subprocess.run(["cmake", "--build", "build"], check=True)
+    assert "mine" in set(ordkit.plugins("build/plugins").name) - set(ordkit.plugins().name)
+    model = OrdinalClassifier("mine+exact", plugin_dirs="build/plugins").fit(*numbers)
+    assert model.score(*numbers) > 0.5
+    assert not hasattr(model, "predict_proba")
+
+
+def test_other_threads_run_during_a_fit_and_ctrl_c_stops_it(numbers):
+    # The timer's thread can send the signal only if the fit has released the GIL.
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        OrdinalClassifier("tuned(corn(epochs=100000,patience=0),trials=9999)").fit(*numbers)

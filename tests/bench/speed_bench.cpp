@@ -1,0 +1,146 @@
+// Our side of the speed comparison. speed.py makes the data, runs this, and adds the peers.
+//
+//   speed_bench [--benchmark_filter=...] FOLDER
+#include <benchmark/benchmark.h>
+
+#include <fstream>
+#include <iostream>
+
+#include "ordkit/components.hpp"
+#include "ordkit/host/runtime.hpp"
+#include "ordkit/lab/model.hpp"
+#include "ordkit/sdk/cuts.hpp"
+#include "support/rows.hpp"
+
+namespace ordkit::test {
+namespace {
+
+namespace fs = std::filesystem;
+using benchmark::State;
+
+Job make_job(std::size_t threads = 2, const std::string& instruction_set = {}) {
+  return Job(Runtime({.threads = threads,
+                      .folders = plugin_folders({BENCH_PLUGINS}),
+                      .instruction_set = instruction_set}));
+}
+
+/// Rows of doubles whose last is the rank.
+Rows read_rows(const fs::path& file, std::size_t columns) {
+  const std::size_t count = fs::file_size(file) / sizeof(double) / (columns + 1);
+  Matrix features(count, columns);
+  std::vector<Rank> ranks(count);
+  std::ifstream in(file, std::ios::binary);
+  std::vector<double> row(columns + 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    in.read(reinterpret_cast<char*>(row.data()),
+            static_cast<std::streamsize>(row.size() * sizeof(double)));
+    std::copy_n(row.begin(), columns, features.row(i).begin());
+    ranks[i] = static_cast<Rank>(row.back());
+  }
+  const auto levels = static_cast<std::size_t>(std::ranges::max(ranks)) + 1;
+  return {std::move(features), std::move(ranks), levels};
+}
+
+/// `body(state)` gives the test error.
+template <class Body>
+void add(const std::string& name, Body body) {
+  const auto measured = [body](State& state) { state.counters["error"] = body(state); };
+  benchmark::RegisterBenchmark(name.c_str(), measured)
+      ->UseRealTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kSecond);
+}
+
+/// For KNN, the work is in predicting, so that is timed too.
+auto fitting(const fs::path& stem, std::size_t columns, const std::string& spec,
+             const std::string& instruction_set = {}) {
+  return [=](State& state) {
+    const Rows train = read_rows(stem.string() + "-train.f64", columns);
+    const Rows test = read_rows(stem.string() + "-test.f64", columns);
+    const Job job = make_job(2, instruction_set);
+    describe_component(Kind::model, spec, job.context());  // Loads the plugins.
+    std::unique_ptr<const OrdinalModel> model;
+    Prediction prediction;
+    while (state.KeepRunning()) {
+      model = fit_component<OrdinalModel>(spec, train.data(), job.context());
+      if (spec.starts_with("knn")) prediction = model->predict(test.features, job.context());
+    }
+    if (prediction.ranks.empty()) prediction = model->predict(test.features, job.context());
+    return mean_error(test.ranks, prediction.ranks);
+  };
+}
+
+auto mapping(const fs::path& file, const std::string& spec) {
+  return [=](State& state) {
+    const Rows rows = read_rows(file, 1);
+    const Job job = make_job();
+    describe_component(Kind::mapper, spec, job.context());
+    std::unique_ptr<const ThresholdMapper> mapper;
+    while (state.KeepRunning())
+      mapper = fit_component<ThresholdMapper>(spec, rows.data(), job.context());
+    std::vector<Rank> ranks;
+    for (const double score : rows.features.cells())
+      ranks.push_back(rank_of(score, mapper->cuts()));
+    return mean_error(rows.ranks, ranks);
+  };
+}
+
+void add_workloads(const fs::path& folder) {
+  const fs::path fireman = folder / "fireman";
+  const std::string knn = "knn(k=10,scale=none)+round";
+  const std::string network =
+      "(hidden=[128,64],activation=relu,dropout=0.2,bins=0,batch=64,epochs=20,patience=0,"
+      "learning_rate=0.003,weight_decay=0.01,schedule=cosine)";
+  add("knn", fitting(folder / "normal", 32, knn));
+  add("tpe", mapping(folder / "fireman-scores.f64", "tpe(trials=100)"));
+  add("ordered-logit", fitting(fireman, 10, "ordered-logit"));
+  add("ordered-logit-alone", fitting(fireman, 10, "ordered-logit(brant=never)"));
+  add("forest",
+      fitting(fireman, 10, "forest(trees=100,features=0.3,splits=best,min_leaf=1)+round"));
+  add("ordered-forest",
+      fitting(fireman, 10, "ordered-forest(trees=100,features=0.3,splits=best,min_leaf=1)"));
+  add("cumulative-forest", fitting(fireman, 10, "cumulative-forest(trees=100)"));
+  for (const std::string name : {"nnrank", "or-cnn", "coral", "corn", "condor"})
+    add(name, fitting(fireman, 10, name + network));
+  add("corn-default-inputs", fitting(fireman, 10, "corn(dropout=0.2,epochs=20)"));
+  for (const char* name : {"exact", "dijkstra"})
+    add(name, mapping(folder / "million-scores.f64", name));
+  add("sort", [=](State& state) {
+    std::vector<double> scores = read_rows(folder / "million-scores.f64", 1).features.release();
+    while (state.KeepRunning())
+      std::sort(scores.begin(),
+                scores.end());  // NOLINT(modernize-use-ranges): the yardstick by name
+    return 0.0;
+  });
+  add("read", [=](State& state) {
+    while (state.KeepRunning())
+      lab::read_table(folder / "million.csv", {.target = "y"}, make_job().context());
+    return 0.0;
+  });
+
+  for (const std::string& set : supported_instruction_sets()) {
+    add("knn@" + set, fitting(folder / "normal", 32, knn, set));
+    add("corn@" + set, fitting(fireman, 10, "corn" + network, set));
+    add("eigen@" + set, [=](State& state) {
+      const Job job = make_job(1, set);
+      const Rows rows = Rows::of_scores({0}, {0}, 2);
+      while (state.KeepRunning())
+        fit_component<ThresholdMapper>("eigen-product(size=1024,repeats=10)", rows.data(),
+                                       job.context());
+      return 0.0;
+    });
+  }
+}
+
+}  // namespace
+}  // namespace ordkit::test
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (argc != 2) throw ordkit::Error("usage: speed_bench [--benchmark_...] FOLDER");
+  ordkit::test::add_workloads(argv[1]);
+  benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# run.sh BUILD SECONDS [TARGET...]: seeds each fuzz target's corpus and runs it.
+set -euo pipefail
+build=$1 seconds=$2 fixtures=$(dirname "${BASH_SOURCE[0]}")/../fixtures
+shift 2
+(($# > 0)) || set -- table spec model
+mkdir -p "$build"/corpus/{table,spec,model}
+
+# The target adds the 28 bytes of the envelope itself.
+for model in "$fixtures"/saved-models/*.ordkit; do
+  tail -c +29 "$model" >"$build/corpus/model/$(basename "$model")"
+done
+
+seed() { printf '%b' "$2" >"$build/corpus/$1/$(cksum <<<"$2" | cut -d' ' -f1)"; }
+seed table '\x00x,s,y\n1.5,"a ""b""\nc",1\nNA,é,2\n−3,b,2\n'
+seed table '\x07sep=;\r\nTitle\r\n;t;g;w;x;y;\r\n0;13/02/2024 10:00 PM;a;1;1,5;1;\r\n1;1 Feb 24;b;2;2;2;\r\n'
+seed table '\x09t\tx\ty\n2024-01-01T00:00:00+01:00\t1\tNA\n2020-13-15\t2\t1\n'
+seed table '\xa0y,1,2\n1,0,1\n2,1,0\n'
+seed spec 'tuned(knn(k=5,p=1e+0)+dijkstra(from=-1),trials=9)'
+seed spec 'auto(members=[corn(hidden=[8,4]),column(name="a""b")+round],decision=mode)'
+seed spec '{"name":"tuned","parameters":{"model":{"name":"coral","parameters":{"hidden":[2]}}}}'
+
+for target; do
+  "$build/tests/${target}_fuzzer" "$build/corpus/$target" -max_total_time="$seconds" -timeout=10 \
+    -artifact_prefix="$build/" -print_final_stats=1
+done

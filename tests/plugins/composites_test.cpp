@@ -1,0 +1,144 @@
+// thresholded, tuned and auto.
+#include "models/auto/mixing.hpp"
+#include "ordkit/sdk/folds.hpp"
+#include "support/files.hpp"
+#include "support/host.hpp"
+#include "support/reports.hpp"
+#include "support/rows.hpp"
+
+namespace ordkit::test {
+namespace {
+
+auto fit(const std::string& spec, const Rows& rows, const Context& where = context()) {
+  return fit_component<OrdinalModel>(spec, rows.data(), where);
+}
+
+Json mapper_report(const OrdinalModel& model) {
+  return find(report_of(model)["children"], "role", "mapper")["report"];
+}
+
+TEST(Thresholded, FitsItsMapperOnOutOfFoldScores) {
+  const Rows rows = synthetic(200, 3, 5, 1, 0.5);
+  double error = 0;
+  for (const Fold& fold : inner_folds(rows.data(), context()).folds) {
+    const Subset train(rows.data(), fold.train);
+    const auto scores = fit_component<Regressor>("knn(k=1)", train.data(), context())
+                            ->predict(gather_rows(rows.features, fold.test), context());
+    for (std::size_t i = 0; i < scores.size(); ++i)
+      error += std::abs(scores[i] - rows.ranks[fold.test[i]]) / 200;
+  }
+  ASSERT_GT(error, 0.3);  // On its own training rows, it would be 0.
+  EXPECT_NEAR(scalar(mapper_report(*fit("knn(k=1)+exact", rows)), "mean cost with plain rounding"),
+              error, 1e-9);
+}
+
+TEST(Thresholded, MappersShareScoresOnlyForTheSameRegressorAndRows) {
+  const Host host;
+  Rows rows = synthetic(100, 3, 4);
+  fit("ridge+single", rows, host.context());
+  fit("knn+exact", rows, host.context());
+  EXPECT_EQ(host.job.seconds_saved(), 0);
+  EXPECT_EQ(saved(*fit("ridge+exact", rows, host.context())),
+            saved(*fit("ridge+exact", rows, Host().context())));
+  const double once = host.job.seconds_saved();
+  EXPECT_GT(once, 0);
+  rows.features(50, 1) += 1;
+  fit("ridge+exact", rows, host.context());
+  EXPECT_EQ(host.job.seconds_saved(), once);
+}
+
+TEST(Thresholded, RoundAndColumnNeedNoFolds) {
+  const Host host;
+  const Rows rows = Rows::of_scores({10, 20, 30, 40}, {0, 0, 1, 2}, 3);
+  fit("ridge+round", rows, host.context());
+  EXPECT_EQ(fit("column+exact", rows, host.context())->predict(rows.features, context()).ranks,
+            rows.ranks);
+  EXPECT_THAT(host.job.plugins_used(), testing::Not(testing::Contains("kfold")));
+}
+
+TEST(Tuned, StartsFromTheDefaultsAndReportsASpecThatRefitsTheWinner) {
+  const Host host;
+  const Rows rows = synthetic(150, 4, 5);
+  const auto model = fit("tuned(knn(scale=zscore)+dijkstra,trials=15)", rows, host.context());
+  EXPECT_THAT(host.said(), mentions("up to 76 fits"));
+  const Json report = report_of(*model);
+  const Json trials = table_rows(report, "trials");
+  ASSERT_EQ(trials.size(), 15);
+  EXPECT_EQ(trials[0], Json({1, trials[0][1], 10, 2, "distance"}));
+  for (const Json& trial : trials) EXPECT_LE(scalar(report, "inner cost"), trial[1]);
+  const Matrix queries = normal_matrix(200, 4, 9);
+  EXPECT_EQ(fit(scalar(report, "best spec"), rows)->predict(queries, context()),
+            model->predict(queries, context()));
+}
+
+TEST(Tuned, FindsTheBestValueOfAThirdPartyParameterForEitherDirection) {
+  Rows rows = synthetic(200, 1, 9, 1, 0);
+  for (std::size_t i = 0; i < 200; ++i) rows.features(i, 0) = rows.ranks[i] / 1.5;
+  for (const char* metric : {"mae", "accuracy"}) {
+    const auto model = fit(concat("tuned(plain-c+round,trials=30,metric=", metric, ")"), rows);
+    EXPECT_EQ(model->predict(rows.features, context()).ranks, rows.ranks) << metric;
+  }
+}
+
+TEST(Tuned, SurvivesFailedTrialsAndTunesNetworks) {
+  const Host host;
+  const Rows rows = synthetic(60, 2, 3);
+  EXPECT_GT(scalar(report_of(*fit("tuned(faulty(fails-if-large),trials=12)", rows, host.context())),
+                   "failed trials"),
+            0);
+  EXPECT_THAT(host.said(), mentions("trials failed", "broken on purpose"));
+  EXPECT_TRUE(fit("tuned(corn(epochs=2),trials=3,metric=rps)", rows)->has_probabilities());
+  EXPECT_THAT(error_of([&] { fit("tuned(knn+round,metric=rps,trials=2)", rows); }),
+              mentions("needs probabilities"));
+}
+
+TEST(Auto, GreedyWeightsReachTheClosedFormOptimum) {
+  // The first member is 0.1 too low on one row and the second 0.2 on another: weights 4 to 1.
+  const std::array<double, 2> right{1, 0};
+  const std::array<double, 2> near{0.9, 0.1};
+  const std::array<double, 2> far{0.8, 0.2};
+  mixing::Errors errors(2);
+  errors.add(std::array<std::span<const double>, 2>{near, right}, 0, 1);
+  errors.add(std::array<std::span<const double>, 2>{right, far}, 0, 1);
+  EXPECT_NEAR(errors.score_alone(1), 0.04 / 2, 1e-12);
+  EXPECT_NEAR(errors.select(0)[0], 0.8, 0.02);
+}
+
+TEST(Auto, FavoursTheGoodMemberAndLeavesOutOneThatFails) {
+  const Host host;
+  const Rows rows = synthetic(400, 3, 5);
+  const Json members =
+      table_rows(report_of(*fit("auto(members=[baseline,faulty(throws),ordered-logit])", rows,
+                                host.context())),
+                 "members");
+  ASSERT_EQ(members.size(), 2);
+  EXPECT_GT(members[1][1], 0.85);
+  EXPECT_LT(members[1][2], members[0][2]);
+  EXPECT_THAT(host.said(), mentions("faulty(fault=throws) failed"));
+  EXPECT_THAT(error_of([&] { fit("auto(members=[knn+round])", rows); }),
+              mentions("must give probabilities"));
+}
+
+TEST(Auto, SaysWhenADefaultMemberIsNotInstalled) {
+  const Scratch folder;
+  for (const char* name : {"auto.so", "kfold.so", "ordered-logit.so"})
+    std::filesystem::create_symlink(plugin_folders().front() / name, folder / name);
+  const Job job(Runtime({.folders = {folder.path()}}));
+  const Json report = report_of(*fit("auto", synthetic(30, 2, 3), job.context()));
+  EXPECT_EQ(table_rows(report, "members").size(), 1);
+  EXPECT_THAT(report["notes"].dump(), mentions("cumulative-forest is not installed"));
+}
+
+TEST(Auto, HonoursCostsOnThirtyRows) {
+  Rows rows = synthetic(30, 2, 3, 1, 0.5);
+  const Matrix queries = normal_matrix(100, 2, 5);
+  const auto top_share = [&] {
+    return std::ranges::count(fit("auto", rows)->predict(queries, context()).ranks, 2);
+  };
+  const auto plain = top_share();
+  rows.costs(2, 0) = rows.costs(2, 1) = 100;
+  EXPECT_GT(top_share(), plain + 15);
+}
+
+}  // namespace
+}  // namespace ordkit::test

@@ -1,0 +1,78 @@
+#include <set>
+
+#include "support/files.hpp"
+#include "support/host.hpp"
+#include "support/tables.hpp"
+
+namespace ordkit::test {
+namespace {
+
+/// In a process of its own, as a user runs it: checks fork, which a threaded test should not.
+Outcome check(const std::string& plugin) {
+  return run_ordkit({"check", plugin, "--plugin-dir", built_path("fixtures/plugins")});
+}
+
+class EachPlugin : public testing::TestWithParam<std::string> {};
+
+TEST_P(EachPlugin, PassesEveryCheck) {
+  const Outcome outcome = check(GetParam());
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
+TEST_P(EachPlugin, ExportsOneSymbolAndLinksNothingOfOurs) {
+  for (const std::string& set : supported_instruction_sets()) {
+    const std::string library = Registry(plugin_folders(), set).get(GetParam())->path;
+    EXPECT_EQ(
+        Process({"nm", "--dynamic", "--defined-only", "--format=just-symbols", library}).wait().out,
+        "ordkit_plugin_v1\n");
+    std::vector<std::string> needed =
+        split(Process({"readelf", "--dynamic", library}).wait().out, '\n');
+    std::erase_if(
+        needed, [](const std::string& line) { return line.find("(NEEDED)") == std::string::npos; });
+    ASSERT_FALSE(needed.empty());
+    // A plugin's file name has no "lib" before it.
+    EXPECT_THAT(needed, testing::Each(testing::AllOf(testing::ContainsRegex("\\[(lib|ld-)"),
+                                                     testing::Not(testing::HasSubstr("ordkit")))));
+    const bool links_xgboost = join(needed).find("xgboost") != std::string::npos;
+    EXPECT_EQ(links_xgboost, GetParam().ends_with("boost"));
+  }
+}
+
+std::vector<std::string> shipped_names() {
+  std::vector<std::string> names;
+  for (const Descriptor& about : shipped_plugins()) names.push_back(about.name);
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, EachPlugin, testing::ValuesIn(shipped_names()));
+
+TEST(Conformance, EveryCheckCanFail) {
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"faulty(bad-sum)", "valid outputs"},
+      {"leaky-folds", "valid outputs"},
+      {"reversed-cuts", "valid outputs"},
+      {"faulty(forgets)", "save and load"},
+      {"faulty(unseeded)", "same seed"},
+      {"faulty(batch)", "one row"},
+      {"faulty(racy)", "concurrent prediction"},
+      {"faulty(ignores-weights)", "weights"},
+      {"faulty(no-missing)", "missing values"},
+      {"faulty(all-levels)", "absent levels"},
+      {"faulty(three-levels)", "two levels"},
+      {"faulty(needs-spread)", "constant column"},
+      {"careless-c", "truncated state"},
+      {"faulty(crashes-at-bound)", "parameters"},
+      {"faulty(deaf)", "cancelling"}};
+  std::set<std::string> covered;
+  for (const auto& [spec, name] : faults) {
+    const Outcome outcome = check(spec);
+    EXPECT_EQ(outcome.status, 1) << spec;
+    EXPECT_THAT(outcome.out, mentions("FAILED  " + name + "\n", "expected:", "to fix:")) << spec;
+    covered.insert(name);
+  }
+  EXPECT_THAT(check("faulty").out, mentions(concat("passed: ", covered.size(), "; failed: 0")));
+  EXPECT_EQ(check(built_path("fixtures/plugins/plain-c.so")).status, 0);
+}
+
+}  // namespace
+}  // namespace ordkit::test

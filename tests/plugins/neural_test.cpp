@@ -1,0 +1,200 @@
+#include <memory>
+#include <numeric>
+
+#include "common/neural/losses.hpp"
+#include "common/neural/pass.hpp"
+#include "support/host.hpp"
+#include "support/reports.hpp"
+#include "support/rows.hpp"
+
+namespace ordkit::test {
+namespace {
+
+using namespace neural;
+
+struct Head {
+  std::shared_ptr<Loss> loss;
+  std::size_t logits = 3;
+  bool shared_score = false;
+};
+
+/// For four levels.
+std::vector<Head> heads() {
+  const std::vector<float> lambda{0.5F, 1, 1.5F};
+  return {{.loss = std::make_shared<AtLeastLoss>(4), .logits = 4},
+          {.loss = std::make_shared<ThresholdLoss>(lambda)},
+          {.loss = std::make_shared<ThresholdLoss>(lambda), .shared_score = true},
+          {.loss = std::make_shared<ActiveTaskLoss>(4)},
+          {.loss = std::make_shared<LikelihoodLoss>()},
+          {.loss = std::make_shared<MarginalLoss>(lambda)}};
+}
+
+float loss_at(const Loss& loss, const std::vector<float>& z, float rank,
+              std::vector<float>* gradient = nullptr) {
+  std::vector<Floats> logits(z.size());
+  std::vector<Floats> slopes(z.size());
+  std::ranges::transform(z, logits.begin(), simd::all);
+  const float value = loss(logits, simd::all(rank), slopes)[0];
+  for (std::size_t k = 0; gradient != nullptr && k < z.size(); ++k)
+    gradient->push_back(slopes[k][0]);
+  return value;
+}
+
+TEST(Simd, ExpAndLogMatchTheStandardLibrary) {
+  for (int step = -790; step <= 790; ++step) {
+    const float x = static_cast<float>(step) / 10.01F;
+    EXPECT_NEAR(simd::exp(simd::all(x))[0] / std::exp(static_cast<double>(x)), 1, 5e-7);
+    EXPECT_NEAR(simd::log(simd::all(std::exp(x)))[0], x, 3e-7 * (1 + std::abs(x)));
+  }
+}
+
+TEST(Heads, EachLossHasItsWorkedValue) {
+  const std::vector<Head> all = heads();
+  const std::vector z{logit(0.9), logit(0.3), logit(0.8)};
+  const auto bce = [](double a, double b, double c) {
+    return -0.5 * std::log(a) - std::log(b) - 1.5 * std::log(c);
+  };
+  EXPECT_NEAR(loss_at(*all[0].loss, {logit(0.9), logit(0.3), logit(0.8), logit(0.2)}, 1),
+              -std::log(0.9 * 0.3 * 0.2 * 0.8), 1e-5);
+  EXPECT_NEAR(loss_at(*all[1].loss, z, 1), bce(0.9, 0.7, 0.2), 1e-5);
+  EXPECT_NEAR(loss_at(*all[3].loss, z, 1), -std::log(0.9 * 0.7), 1e-5);
+  EXPECT_EQ(all[3].loss->terms(simd::all(1))[0], 2);
+  EXPECT_EQ(all[3].loss->terms(simd::all(3))[0], 3);
+  EXPECT_NEAR(loss_at(*all[4].loss, z, 3), -std::log(0.9 * 0.3 * 0.8), 1e-5);
+  EXPECT_NEAR(loss_at(*all[5].loss, z, 1), bce(0.9, 1 - 0.27, 1 - 0.216), 1e-5);
+}
+
+TEST(Heads, GradientsMatchFiniteDifferencesAndStayFiniteInTheTails) {
+  Random random(1);
+  for (const Head& head : heads()) {
+    for (int round = 0; round < 40; ++round) {
+      std::vector<float> z(head.logits);
+      const bool extreme = round >= 32;
+      for (float& value : z) value = static_cast<float>((extreme ? 500 : 2) * random.normal());
+      const auto rank = static_cast<float>(round % 4);
+      std::vector<float> gradient;
+      ASSERT_TRUE(std::isfinite(loss_at(*head.loss, z, rank, &gradient)));
+      for (std::size_t k = 0; k < z.size(); ++k) {
+        std::vector<float> up = z;
+        std::vector<float> down = z;
+        up[k] += 0.01F;
+        down[k] -= 0.01F;
+        ASSERT_TRUE(std::isfinite(gradient[k]));
+        if (extreme) continue;
+        EXPECT_NEAR(gradient[k],
+                    (loss_at(*head.loss, up, rank) - loss_at(*head.loss, down, rank)) / 0.02F,
+                    5e-4);
+      }
+    }
+  }
+}
+
+/// The share of parameters whose derivative is off.
+double wrong_derivatives(const Head& head, Activation activation) {
+  Random random(2);
+  Network network(5, {19, 7}, head.logits, head.shared_score, activation);
+  network.initialise(std::vector<float>(head.logits), random);
+  const Matrix inputs = normal_matrix(21, 5, 3);
+  simd::Buffer gradient(network.parameters().size());
+  const auto loss = [&](bool backward) {
+    Pass pass(network, inputs.rows(), 7);  // The same seed silences the same units.
+    for (std::size_t i = 0; i < inputs.rows(); ++i) {
+      std::ranges::copy(inputs.row(i), pass.input(i));
+      pass.label(i, static_cast<Rank>(i % 4), 1 + static_cast<float>(i % 3));
+    }
+    pass.forward(0.25F);
+    const double mean = pass.measure(*head.loss).mean();
+    if (backward) pass.backward(gradient);
+    return mean;
+  };
+  loss(true);
+  double wrong = 0;
+  for (std::size_t p = 0; p < gradient.size(); ++p) {
+    constexpr float step = 2e-3F;
+    float& parameter = network.parameters()[p];
+    const float original = std::exchange(parameter, parameter + step);
+    const double up = loss(false);
+    parameter = original - step;
+    wrong += std::abs((up - loss(false)) / (2 * step) - gradient[p]) > 4e-4 ? 1 : 0;
+    parameter = original;
+  }
+  return wrong / static_cast<double>(gradient.size());
+}
+
+TEST(Network, BackpropagationMatchesFiniteDifferences) {
+  for (const Head& head : heads()) {
+    EXPECT_EQ(wrong_derivatives(head, Activation::silu), 0);
+    // A step across a kink spoils a few differences.
+    EXPECT_LT(wrong_derivatives(head, Activation::relu), 0.05);
+    EXPECT_LT(wrong_derivatives(head, Activation::leaky_relu), 0.05);
+  }
+}
+
+class EachNetwork : public testing::TestWithParam<std::string> {};
+
+TEST_P(EachNetwork, LearnsAndPredictsAlikeAtEveryInstructionSet) {
+  const Rows train = synthetic(500, 4, 6);
+  const Rows test = synthetic(300, 4, 6, 2);
+  for (const std::string& set : supported_instruction_sets()) {
+    const Host host(0, set);
+    const auto model = fit_component<OrdinalModel>(GetParam() + "hidden=[33,17],epochs=25,bins=4)",
+                                                   train.data(), host.context());
+    const Prediction prediction = model->predict(test.features, host.context());
+    EXPECT_LT(mean_error(test.ranks, prediction.ranks), 0.42) << set;
+
+    const std::string bytes = saved(*model);
+    Reader in(bytes, {.columns = 4, .levels = 6});
+    const Host plain(0, "baseline");
+    const Matrix elsewhere = load_component<OrdinalModel>(in, plain.context())
+                                 ->predict(test.features, plain.context())
+                                 .probabilities;
+    EXPECT_THAT(
+        Matrix(elsewhere).release(),
+        testing::Pointwise(testing::DoubleNear(1e-4), Matrix(prediction.probabilities).release()));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Networks, EachNetwork,
+                         testing::Values("nnrank(decision=native,",
+                                         "or-cnn(task_weights=inverse-sqrt,",
+                                         "coral(task_weights=sqrt,", "corn(schedule=plateau,",
+                                         "condor(schedule=constant,", "condor(loss=marginal,"));
+
+TEST(Networks, OnlyIndependentOutputsCrossOnWildInput) {
+  // Noise for labels, absent levels and a large step give outputs every chance to cross.
+  Rows rows = synthetic(300, 3, 12, 1, 50);
+  for (const char* name : {"coral", "corn", "condor", "or-cnn", "nnrank"}) {
+    const auto model = fit_component<OrdinalModel>(
+        concat(name, "(hidden=[32],epochs=10,patience=0,learning_rate=0.1,decision=native)"),
+        rows.data(), context());
+    const bool consistent = name[0] == 'c';
+    EXPECT_EQ(scalar(report_of(*model), "share of rows whose outputs cross") == 0, consistent)
+        << name;
+    if (!consistent) continue;
+    // Without crossing, the count of q above a half is the median.
+    Matrix wild = normal_matrix(200, 3, 4);
+    for (double& cell : wild.cells()) cell = std::pow(3 * cell, 9);
+    const auto [ranks, p] = model->predict(wild, context());
+    for (std::size_t i = 0; i < p.rows(); ++i) {
+      const auto below = p.row(i).first(static_cast<std::size_t>(ranks[i]));
+      const double mass = std::accumulate(below.begin(), below.end(), 0.0);
+      EXPECT_TRUE(mass <= 0.5 && mass + p(i, below.size()) >= 0.5) << name;
+    }
+  }
+}
+
+TEST(Networks, StopEarlyAndSayWhenTheyDiverge) {
+  const Rows rows = synthetic(200, 6, 4, 1, 5);
+  const Json report = report_of(
+      *fit_component<OrdinalModel>("corn(epochs=500,patience=5)", rows.data(), context()));
+  EXPECT_EQ(scalar(report, "epochs"), scalar(report, "best epoch").get<int>() + 5);
+  EXPECT_EQ(report["series"][0]["lines"].size(), 2);
+  for (const char* spec :
+       {"corn(learning_rate=1000,epochs=10)", "coral(learning_rate=1e6,epochs=10)"}) {
+    EXPECT_THAT(error_of([&] { fit_component<OrdinalModel>(spec, rows.data(), context()); }),
+                mentions("diverged", "learning_rate"));
+  }
+}
+
+}  // namespace
+}  // namespace ordkit::test

@@ -1,0 +1,109 @@
+#include <set>
+
+#include "ordkit/sdk/folds.hpp"
+#include "support/host.hpp"
+#include "support/property.hpp"
+#include "support/rows.hpp"
+
+namespace ordkit::test {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<Fold> folds_of(const std::string& spec, const Rows& rows) {
+  return split_rows(spec, rows.data(), Purpose::evaluation, context()).folds;
+}
+
+Rows on_days(const std::vector<std::int64_t>& days) {
+  Rows rows = synthetic(days.size(), 1, 3);
+  for (const std::int64_t day : days) rows.times.push_back(day * ticks_per_time_unit);
+  return rows;
+}
+
+/// At least ten dates, in no order and of uneven size.
+Rows random_dates(Random& random, std::size_t size) {
+  std::vector<std::int64_t> days{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+  while (days.size() < size + 10)
+    days.push_back(static_cast<std::int64_t>(random.below(1 + random.below(30))));
+  random.shuffle(days);
+  return on_days(days);
+}
+
+bool share_a_key(const std::vector<std::int64_t>& keys, const Fold& fold) {
+  const auto trained = gather(keys, fold.train);
+  const std::set known(trained.begin(), trained.end());
+  return std::ranges::any_of(fold.test, [&](std::size_t row) { return known.contains(keys[row]); });
+}
+
+TEST(Splitters, TimeSplitsTrainOnAllOfThePastAndNothingElse) {
+  for_all(100, 200, [](Random& random, std::size_t size) {
+    const Rows rows = random_dates(random, size);
+    for (const std::string& spec : {concat("chronological(", random.uniform(0.1, 0.9), ")"),
+                                    concat("expanding(", 1 + random.below(9), ")")}) {
+      const std::vector<Fold> folds = folds_of(spec, rows);
+      for (std::size_t f = 0; f < folds.size(); ++f) {
+        EXPECT_LT(std::ranges::max(gather(rows.times, folds[f].train)),
+                  std::ranges::min(gather(rows.times, folds[f].test)));
+        EXPECT_EQ(folds[f].train.size() + folds[f].test.size(),
+                  f + 1 < folds.size() ? folds[f + 1].train.size() : rows.ranks.size());
+      }
+    }
+  });
+}
+
+TEST(Splitters, KFoldTestsEachRowOnceAndKeepsDatesAndGroupsWhole) {
+  for_all(100, 200, [](Random& random, std::size_t size) {
+    Rows rows = random_dates(random, size);
+    // A group spans up to two dates.
+    for (const std::int64_t time : rows.times)
+      rows.groups.push_back(time / ticks_per_time_unit / 2 * 2 +
+                            static_cast<std::int64_t>(random.below(2)));
+    std::vector<int> tested(rows.ranks.size());
+    for (const Fold& fold : folds_of("kfold", rows)) {
+      EXPECT_FALSE(share_a_key(rows.times, fold) || share_a_key(rows.groups, fold));
+      EXPECT_EQ(fold.train.size() + fold.test.size(), tested.size());
+      for (const std::size_t row : fold.test) ++tested[row];
+    }
+    EXPECT_THAT(tested, testing::Each(1));
+  });
+}
+
+TEST(Splitters, KFoldIsStratifiedAndShuffledByTheSeed) {
+  Rows rows = synthetic(203, 2, 6);
+  const std::vector<Fold> folds = folds_of("kfold", rows);
+  for (const Fold& fold : folds) {
+    for (Rank k = 0; k < 6; ++k) {
+      EXPECT_NEAR(static_cast<double>(std::ranges::count(gather(rows.ranks, fold.test), k)),
+                  static_cast<double>(std::ranges::count(rows.ranks, k)) / 5, 0.99);
+    }
+  }
+  rows.seed = 1;
+  EXPECT_NE(folds_of("kfold", rows), folds);
+}
+
+TEST(Splitters, WorkedExamples) {
+  EXPECT_THAT(folds_of("chronological", on_days({5, 1, 2, 3, 4})),
+              ElementsAre(Fold{{1, 2, 3, 4}, {0}}));
+  EXPECT_THAT(folds_of("expanding(folds=2,gap=1)", on_days({1, 2, 3, 4, 6, 7})),
+              ElementsAre(Fold{{0}, {2, 3}}, Fold{{0, 1, 2, 3}, {4, 5}}));
+  Rows rows = synthetic(4, 1, 2);
+  rows.groups = {9, 4, 9, 1};
+  EXPECT_THAT(folds_of("by-group", rows),
+              ElementsAre(Fold{{1, 3}, {0, 2}}, Fold{{0, 2, 3}, {1}}, Fold{{0, 1, 2}, {3}}));
+}
+
+TEST(Splitters, TooFewDatesAreAnErrorButInnerFoldsCope) {
+  const Rows rows = on_days({1, 1, 1, 1, 2, 2, 2});
+  EXPECT_THAT(error_of([&] { folds_of("kfold", rows); }),
+              mentions("at least 5 dates", "there are 2"));
+  EXPECT_THAT(error_of([&] { folds_of("expanding", rows); }),
+              mentions("at least 6 distinct dates"));
+  EXPECT_THAT(error_of([&] { folds_of("by-group", rows); }), mentions("--group"));
+  EXPECT_THAT(error_of([&] { folds_of("chronological", synthetic(9, 1, 2)); }), mentions("--time"));
+  const Split inner = inner_folds(rows.data(), context());
+  EXPECT_EQ(inner.folds.size(), 5);
+  EXPECT_THAT(inner.note, mentions("too few dates"));
+}
+
+}  // namespace
+}  // namespace ordkit::test

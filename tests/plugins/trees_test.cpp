@@ -1,0 +1,144 @@
+#include <set>
+
+#include "common/trees/best_splits.hpp"
+#include "common/trees/random_splits.hpp"
+#include "support/host.hpp"
+#include "support/property.hpp"
+#include "support/rows.hpp"
+
+namespace ordkit::test {
+namespace {
+
+using trees::Sample;
+
+/// The squared error that is left on the two sides, summed over the target's outputs.
+double error_after(const std::vector<Sample>& samples, const trees::TrainingSet& set,
+                   bool cumulative, const std::function<bool(const Sample&)>& goes_left) {
+  double error = 0;
+  for (std::size_t k = 0; k < (cumulative ? set.levels : 1); ++k) {
+    std::array<std::array<double, 3>, 2> sides{};
+    for (const Sample& sample : samples) {
+      const double y = cumulative ? static_cast<double>(sample.rank > k) : sample.value;
+      auto& [weight, sum, squares] = sides[goes_left(sample) ? 0 : 1];
+      weight += sample.weight;
+      sum += sample.weight * y;
+      squares += sample.weight * y * y;
+    }
+    for (const auto& [weight, sum, squares] : sides)
+      error += weight > 0 ? squares - sum * sum / weight : 0;
+  }
+  return error;
+}
+
+struct NodeCase {
+  NodeCase(Random& random, std::size_t size, trees::Splits splits, bool two_values)
+      : rows(random_rows(random, size + 6, two_values)),
+        set(rows.data(), Scaler(rows.data(), Scaling::none), splits, context()) {
+    for (std::uint32_t i = 0; i < set.ranks.size(); ++i)
+      samples.push_back({i, set.ranks[i], set.weights[i], static_cast<float>(set.ranks[i])});
+  }
+
+  static Rows random_rows(Random& random, std::size_t count, bool two_values) {
+    Rows rows = synthetic(count, 5, 6, random.next(), 1);
+    for (double& cell : rows.features.cells())
+      cell = two_values ? static_cast<double>(cell > 0) : std::round(8 * cell);
+    for (std::size_t i = 0; i < count; ++i) rows.weights.push_back(random.uniform(0.2, 3));
+    return rows;
+  }
+
+  /// Over every feature and threshold that leaves two rows on each side.
+  template <class Value>
+  [[nodiscard]] double least_error(bool cumulative, const Value& value) const {
+    double least = 1e9;
+    for (std::size_t j = 0; j < set.columns; ++j) {
+      for (const Sample& at : samples) {
+        const auto goes_left = [&](const Sample& sample) {
+          return value(sample, j) <= value(at, j);
+        };
+        const auto left = std::ranges::count_if(samples, goes_left);
+        if (left >= 2 && std::ssize(samples) - left >= 2)
+          least = std::min(least, error_after(samples, set, cumulative, goes_left));
+      }
+    }
+    return least;
+  }
+
+  template <class Search>
+  [[nodiscard]] double found_error(bool cumulative, Random& random) const {
+    Search search(set, {.values = std::vector<float>(cumulative ? 0 : set.levels)},
+                  {.features = 1, .min_leaf = 2});
+    const trees::Choice choice = search.find(samples, random);
+    return choice.gain < 0 ? 1e9 : error_after(samples, set, cumulative, search.goes_left(choice));
+  }
+
+  Rows rows;
+  trees::TrainingSet set;
+  std::vector<Sample> samples;
+};
+
+TEST(Trees, TheBestSplitEqualsBruteForce) {
+  for_all(60, 60, [](Random& random, std::size_t size) {
+    const NodeCase node(random, size, trees::Splits::best, false);
+    const auto bin = [&](const Sample& sample, std::size_t j) {
+      return node.set.binned[j].bins[sample.row];
+    };
+    EXPECT_NEAR(node.found_error<trees::BestSplits<trees::MeanHistogram>>(false, random),
+                node.least_error(false, bin), 1e-3);
+    EXPECT_NEAR(node.found_error<trees::BestSplits<trees::CumulativeHistogram>>(true, random),
+                node.least_error(true, bin), 1e-3);
+  });
+}
+
+TEST(Trees, RandomSplitsPickTheBestFeatureWhenEachHasOneThreshold) {
+  for_all(60, 60, [](Random& random, std::size_t size) {
+    const NodeCase node(random, size, trees::Splits::random, true);
+    const auto value = [&](const Sample& sample, std::size_t j) {
+      return node.set.rows[sample.row * node.set.row_step + j];
+    };
+    for (const bool cumulative : {false, true}) {
+      EXPECT_NEAR(node.found_error<trees::RandomSplits>(cumulative, random),
+                  node.least_error(cumulative, value), 1e-3);
+    }
+  });
+}
+
+TEST(Forests, FullRandomTreesReproduceTheirTrainingLevelsAtEveryInstructionSet) {
+  Rows rows = synthetic(300, 19, 7, 1, 1);
+  rows.features(0, 0) = 1e14;  // An outlier must not cost the other rows their precision.
+  for (const std::string& set : supported_instruction_sets()) {
+    const Host host(0, set);
+    for (const char* spec :
+         {"forest(trees=2,splits=random)+round", "ordered-forest(trees=2,splits=random)",
+          "cumulative-forest(trees=2)"}) {
+      EXPECT_EQ(fit_component<OrdinalModel>(spec, rows.data(), host.context())
+                    ->predict(rows.features, host.context())
+                    .ranks,
+                rows.ranks)
+          << set << spec;
+    }
+  }
+}
+
+TEST(Forests, ALeafHoldsTheWeightedSharesOfItsRows) {
+  Rows rows(Matrix(4, 1, {0, 0, 1, 1}), {0, 3, 1, 1}, 4);
+  rows.weights = {1, 3, 1, 1};
+  for (const char* spec : {"cumulative-forest(trees=1)", "ordered-forest(trees=1,splits=random)"}) {
+    const Matrix p = fit_component<OrdinalModel>(spec, rows.data(), context())
+                         ->predict(Matrix(2, 1, {-1, 2}), context())
+                         .probabilities;
+    EXPECT_THAT(Matrix(p).release(),
+                testing::Pointwise(testing::DoubleNear(1e-6),
+                                   std::vector<double>{0.25, 0, 0, 0.75, 0, 1, 0, 0}))
+        << spec;
+  }
+}
+
+TEST(Forests, MoreValuesThanBinsStillGiveFineThresholds) {
+  const Rows train = synthetic(5'000, 1, 8, 1, 0);
+  const Rows test = synthetic(1'000, 1, 8, 2, 0);
+  const auto model = fit_component<OrdinalModel>("forest(trees=5)+round", train.data(), context());
+  EXPECT_LT(mean_error(test.ranks, model->predict(test.features, context()).ranks), 0.01);
+}
+
+}  // namespace
+}  // namespace ordkit::test
