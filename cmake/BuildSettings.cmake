@@ -27,7 +27,7 @@ endif()
 # For host code, where the headers take longer to compile than the sources, and -O3 gains nothing.
 function(ordkit_compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${ORDKIT_UNITY} UNITY_BUILD_MODE GROUP)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> -fno-semantic-interposition)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -16,7 +16,7 @@ import pandas as pd
 import peers
 from common import BESTIARY_OPTIONS, DATA, ORDKIT, ROOT, SCRATCH, need_public_data, print_header, print_row, run
 from peers import Rows
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import ExtraTreesRegressor
 
 BESTIARY = DATA / "bestiary/train.csv"
 
@@ -110,7 +110,7 @@ def against_limits(_: dict[str, Rows]) -> None:
 
     fit("forest+round", BESTIARY, *BESTIARY_OPTIONS)
     settings = json.loads(run(ORDKIT, "explain", model, "--json").output)["report"]["children"][0]["report"]["parameters"]
-    same = RandomForestRegressor(settings["trees"], max_features=settings["features"]).fit(*rows)
+    same = ExtraTreesRegressor(settings["trees"], max_features=settings["features"]).fit(*rows)
     row("default `forest` file, bestiary, MB", model.stat().st_size / 1e6, "pickle", len(pickle.dumps(same)) / 1e6)
 
     fit("ordered-logit", BESTIARY, *BESTIARY_OPTIONS)

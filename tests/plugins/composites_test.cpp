@@ -101,7 +101,7 @@ TEST(Auto, GreedyWeightsReachTheClosedFormOptimum) {
   errors.add(std::array<std::span<const double>, 2>{near, right}, 0, 1);
   errors.add(std::array<std::span<const double>, 2>{right, far}, 0, 1);
   EXPECT_NEAR(errors.score_alone(1), 0.04 / 2, 1e-12);
-  EXPECT_NEAR(errors.select(0)[0], 0.8, 0.02);
+  EXPECT_NEAR(errors.select()[0], 0.8, 0.02);
 }
 
 TEST(Auto, FavoursTheGoodMemberAndLeavesOutOneThatFails) {

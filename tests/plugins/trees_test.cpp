@@ -136,7 +136,8 @@ TEST(Forests, ALeafHoldsTheWeightedSharesOfItsRows) {
 TEST(Forests, MoreValuesThanBinsStillGiveFineThresholds) {
   const Rows train = synthetic(5'000, 1, 8, 1, 0);
   const Rows test = synthetic(1'000, 1, 8, 2, 0);
-  const auto model = fit_component<OrdinalModel>("forest(trees=5)+round", train.data(), context());
+  const auto model =
+      fit_component<OrdinalModel>("forest(trees=5,splits=best)+round", train.data(), context());
   EXPECT_LT(mean_error(test.ranks, model->predict(test.features, context()).ranks), 0.01);
 }
 

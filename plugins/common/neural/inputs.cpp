@@ -31,11 +31,12 @@ Inputs::Inputs(Reader& in) : scaler_(in), ramps_(in.vector<Ramp>()) {
       "an input's column");
 }
 
-void Inputs::apply(std::span<const double> row, float* out) const {
-  scaler_.apply(row, out);
-  float* next = out + row.size();
-  for (const auto& [column, centre, slope] : ramps_)
-    *next++ = std::min(1.0F, std::max(-1.0F, (out[column] - centre) * slope));
+void Inputs::add_ramps(float* inputs) const {
+  float* next = inputs + scaler_.columns().size();
+  for (const auto& [column, centre, slope] : ramps_) *next++ = (inputs[column] - centre) * slope;
+  // In a loop of its own, which vectorises and so has no branch.
+  for (float& ramp : std::span(next - ramps_.size(), next))
+    ramp = std::min(1.0F, std::max(-1.0F, ramp));
 }
 
 }  // namespace ordkit::neural

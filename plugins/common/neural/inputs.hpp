@@ -18,7 +18,10 @@ public:
   void save(Writer& out) const { out.write(scaler_, ramps_); }
 
   [[nodiscard]] std::size_t width() const { return scaler_.columns().size() + ramps_.size(); }
-  void apply(std::span<const double> row, float* out) const;
+  [[nodiscard]] const Scaler& scaler() const { return scaler_; }
+
+  /// `inputs` starts with a row's z-scores. Writes the ramps after them.
+  void add_ramps(float* inputs) const;
 
 private:
   /// Rises from -1 to 1 across a bin.

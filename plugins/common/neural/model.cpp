@@ -14,7 +14,10 @@ void NetworkModel::each_row(MatrixView features, const Use& use) const {
   std::vector<double> q(levels_ - 1);
   for (std::size_t first = 0; first < features.rows(); first += pass.capacity()) {
     const std::size_t count = std::min(pass.capacity(), features.rows() - first);
-    for (std::size_t i = 0; i < count; ++i) inputs_.apply(features.row(first + i), pass.input(i));
+    for (std::size_t i = 0; i < count; ++i) {
+      inputs_.scaler().apply(features.row(first + i), pass.input(i));
+      inputs_.add_ramps(pass.input(i));
+    }
     pass.forward();
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t k = 0; k < logits.size(); ++k) logits[k] = pass.logit(i, k);

@@ -21,13 +21,13 @@ struct NetworkOptions {
   std::vector<std::size_t> hidden{128, 64};
   Activation activation = Activation::relu;
   float dropout = 0.1F;
-  std::size_t bins = 0;
+  std::size_t bins = 8;
   float learning_rate = 0.003F;
-  float weight_decay = 0.01F;
+  float weight_decay = 0.3F;
   std::size_t batch = 64;
   std::size_t epochs = 0;
   Schedule schedule = Schedule::cosine;
-  std::size_t patience = 40;
+  std::size_t patience = 0;
   Rule decision = Rule::cost;
 
   void declare(Parameters& p) {
@@ -48,7 +48,7 @@ struct NetworkOptions {
         .tune_log(5e-4, 2e-2);
     p.real("weight_decay", weight_decay, "AdamW's decay of the weights")
         .range(0, 100)
-        .tune_log(1e-3, 1);
+        .tune_log(0.01, 1);
     p.integer("batch", batch, "Rows in a step").range(1, 8'192);
     p.integer("epochs", epochs, "Passes over the rows; 0 picks by the table's size")
         .range(0, 100'000);

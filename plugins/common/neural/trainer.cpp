@@ -36,8 +36,8 @@ public:
         loss_(loss),
         options_(options),
         data_(data),
-        width_(inputs.width()),
-        inputs_(data.rows() * width_),
+        inputs_(inputs),
+        scaled_(data.features.cells().size()),
         weight_scale_(static_cast<double>(data.rows()) / total_weight(data)),
         random_(data.seed),
         rows_(hold_out(data.rows(), options.patience > 0 ? 0.1 : 0, random_.next())),
@@ -48,7 +48,7 @@ public:
         gradient_(network.parameters().size()),
         best_(gradient_.size()) {
     for (std::size_t i = 0; i < data.rows(); ++i)
-      inputs.apply(data.features.row(i), inputs_.data() + i * width_);
+      inputs.scaler().apply(data.features.row(i), scaled_.data() + i * data.columns());
     network.initialise(loss.prior_logits(prior_exceedance(data)), random_);
     training_curve_.reserve(epochs_);
     held_out_curve_.reserve(epochs_);
@@ -92,11 +92,21 @@ private:
 
   void load_batch(std::span<const std::size_t> rows) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      std::copy_n(inputs_.data() + rows[i] * width_, width_, pass_.input(i));
+      std::copy_n(scaled_.data() + rows[i] * data_.columns(), data_.columns(), pass_.input(i));
       pass_.label(i, data_.ranks[rows[i]],
                   static_cast<float>(std::max(data_.weight(rows[i]) * weight_scale_, 1e-15)));
     }
+    for (std::size_t i = 0; i < rows.size(); ++i) inputs_.add_ramps(pass_.input(i));
     for (std::size_t i = rows.size(); i < pass_.capacity(); ++i) pass_.label(i, 0, 0);
+  }
+
+  /// Shuffled rows are seldom in the cache, and can arrive during the step before theirs.
+  void prefetch(std::span<const std::size_t> rows) const {
+    for (const std::size_t row : rows) {
+      __builtin_prefetch(scaled_.data() + row * data_.columns());
+      __builtin_prefetch(scaled_.data() + (row + 1) * data_.columns());
+      __builtin_prefetch(&data_.ranks[row]);
+    }
   }
 
   /// `done` is the share of all steps.
@@ -117,7 +127,9 @@ private:
     LossSum sum;
     for (std::size_t step = 0; step < steps; ++step) {
       const std::size_t begin = step * rows / steps;
-      load_batch(std::span(rows_.train).subspan(begin, (step + 1) * rows / steps - begin));
+      const std::size_t end = (step + 1) * rows / steps;
+      load_batch(std::span(rows_.train).subspan(begin, end - begin));
+      prefetch(std::span(rows_.train).subspan(end, std::min(batch_, rows - end)));
       pass_.forward(options_.dropout);
       sum += pass_.measure(loss_);
       pass_.backward(gradient_);
@@ -164,8 +176,8 @@ private:
   const Loss& loss_;
   const NetworkOptions& options_;
   const Dataset& data_;
-  std::size_t width_;
-  std::vector<float> inputs_;
+  const Inputs& inputs_;
+  std::vector<float> scaled_;  ///< Without the ramps, which would multiply the memory.
   double weight_scale_;
   Random random_;
   Fold rows_;

@@ -22,6 +22,7 @@
 #include <cstring>
 #include <new>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 namespace ordkit::simd {
@@ -39,6 +40,7 @@ inline constexpr std::size_t tile_vectors = 2;
 inline constexpr std::size_t tile_rows = 6;
 
 using Floats [[gnu::vector_size(lanes * sizeof(float))]] = float;
+using Doubles [[gnu::vector_size(lanes * sizeof(float))]] = double;
 using Words [[gnu::vector_size(lanes * sizeof(float))]] = std::uint32_t;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t unit = lanes) {
@@ -50,16 +52,36 @@ inline Floats load(const float* from) {
   std::memcpy(&values, from, sizeof values);
   return values;
 }
+inline Doubles load(const double* from) {
+  Doubles values;
+  std::memcpy(&values, from, sizeof values);
+  return values;
+}
 inline void store(float* to, Floats values) { std::memcpy(to, &values, sizeof values); }
 inline Floats all(float value) { return value - Floats{}; }
 inline Floats min(Floats a, Floats b) { return a < b ? a : b; }
 inline Floats max(Floats a, Floats b) { return a > b ? a : b; }
 inline Floats abs(Floats a) { return std::bit_cast<Floats>(std::bit_cast<Words>(a) & 0x7fffffffU); }
 
+template <class Vector, std::size_t... Lane>
+[[gnu::always_inline]] inline auto sum_halves(Vector values,
+                                              std::index_sequence<Lane...> /*half*/) {
+  constexpr std::size_t half = sizeof...(Lane);
+  if constexpr (half == 1) {
+    return values[0] + values[1];
+  } else {
+    return sum_halves(__builtin_shufflevector(values, values, Lane...) +
+                          __builtin_shufflevector(values, values, (half + Lane)...),
+                      std::make_index_sequence<half / 2>{});
+  }
+}
+
+/// Adds the lanes by halves, so that few additions wait for another.
 inline float sum(Floats values) {
-  float total = 0;
-  for (std::size_t lane = 0; lane < lanes; ++lane) total += values[lane];
-  return total;
+  return sum_halves(values, std::make_index_sequence<lanes / 2>{});
+}
+inline double sum(Doubles values) {
+  return sum_halves(values, std::make_index_sequence<lanes / 4>{});
 }
 
 // `lanes_at_most` sets bit i where a[i] <= b[i].

@@ -1,7 +1,7 @@
 // The best threshold of each drawn feature (Breiman, 2001), from a histogram of the node.
 //
-// A bit marks each bin that the node fills. Walking the bits visits those bins in order, so a
-// node of any size takes time in proportion to its rows, and nothing is sorted.
+// In a small node, a bit marks each bin that is filled. Walking the bits visits those bins in
+// order, so a node of any size takes time in proportion to its rows, and nothing is sorted.
 #pragma once
 
 #include <array>
@@ -18,7 +18,8 @@ class MeanHistogram {
 public:
   explicit MeanHistogram(std::size_t /*levels*/) : sums_(max_bins) {}
 
-  void start_node(std::span<const Sample> samples) {
+  /// Gives the node's weight.
+  float start_node(std::span<const Sample> samples) {
     float weight = 0;
     float sum = 0;
     for (const Sample& sample : samples) {
@@ -26,6 +27,7 @@ public:
       sum += sample.weight * sample.value;
     }
     mean_ = sum / weight;
+    return weight;
   }
   void start_feature() { left_ = 0; }
   void add(std::size_t bin, const Sample& sample) {
@@ -50,7 +52,7 @@ public:
   explicit CumulativeHistogram(std::size_t levels)
       : levels_(levels), weights_(max_bins * levels), shares_(levels), left_(levels) {}
 
-  void start_node(std::span<const Sample> samples) {
+  float start_node(std::span<const Sample> samples) {
     lowest_ = samples.front().rank;
     end_ = samples.back().rank + 1;
     std::fill(&shares_[lowest_], shares_.data() + end_, 0.0F);
@@ -60,6 +62,7 @@ public:
       weight += sample.weight;
     }
     for (std::size_t k = lowest_; k < end_; ++k) shares_[k] /= weight;
+    return weight;
   }
   void start_feature() { std::fill(&left_[lowest_], left_.data() + end_, 0.0F); }
   void add(std::size_t bin, const Sample& sample) {
@@ -94,12 +97,13 @@ public:
         histogram_(set.levels) {}
 
   Choice find(std::span<const Sample> samples, Random& random) {
-    histogram_.start_node(samples);
-    float weight = 0;
-    for (const Sample& sample : samples) weight += sample.weight;
+    const float weight = histogram_.start_node(samples);
     Choice best;
     draw_.each(random, [&](std::uint32_t feature) {
-      const std::size_t filled = fill(set_.binned[feature].bins, samples);
+      const BinnedColumn& column = set_.binned[feature];
+      const std::size_t filled = samples.size() > column.lowest.size() / 2
+                                     ? fill_dense(column, samples)
+                                     : fill_sparse(column, samples);
       scan(feature, filled, weight, samples.size(), best);
       return filled > 1;
     });
@@ -117,14 +121,30 @@ private:
     std::uint32_t rows = 0;
   };
 
+  std::uint32_t add(const BinnedColumn& column, const Sample sample) {
+    const std::uint32_t bin = column.bins[sample.row];
+    masses_[bin].weight += sample.weight;
+    ++masses_[bin].rows;
+    histogram_.add(bin, sample);
+    return bin;
+  }
+
   /// Lists the bins that the samples fill in `filled_`, in order, and gives their number.
-  std::size_t fill(const std::vector<std::uint16_t>& bins, std::span<const Sample> samples) {
+  std::size_t fill_dense(const BinnedColumn& column, std::span<const Sample> samples) {
+    for (const Sample& sample : samples) add(column, sample);
+    std::size_t count = 0;
+    for (std::uint32_t bin = 0; bin < column.lowest.size(); ++bin) {
+      filled_[count] = bin;
+      count += masses_[bin].rows > 0 ? 1 : 0;
+    }
+    return count;
+  }
+
+  /// The same, without looking at the empty bins.
+  std::size_t fill_sparse(const BinnedColumn& column, std::span<const Sample> samples) {
     std::uint32_t words = 0;
     for (const Sample& sample : samples) {
-      const std::uint32_t bin = bins[sample.row];
-      masses_[bin].weight += sample.weight;
-      ++masses_[bin].rows;
-      histogram_.add(bin, sample);
+      const std::uint32_t bin = add(column, sample);
       marks_[bin / 64] |= std::uint64_t{1} << (bin % 64);
       words |= 1U << (bin / 64);
     }

@@ -11,10 +11,10 @@ namespace ordkit::trees {
 enum class Splits : std::uint8_t { best, random };
 
 struct ForestOptions {
-  std::size_t trees = 200;
-  double features = 0.3;
+  std::size_t trees = 300;
+  double features = 0.5;
   std::size_t min_leaf = 1;
-  Splits splits = Splits::best;
+  Splits splits = Splits::random;
 
   void declare(Parameters& parameters) {
     parameters.integer("trees", trees, "Trees in a forest").range(1, 10'000);

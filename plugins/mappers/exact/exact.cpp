@@ -3,9 +3,9 @@
 // best[k] is the least loss of the rows so far, with k cuts placed. At each gap between distinct
 // scores a cut may be placed, best[k + 1] = best[k]; then each row adds its cost at rank k.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "common/cuts/mapper.hpp"
 #include "ordkit/sdk.hpp"
@@ -17,12 +17,16 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 class Sweep {
 public:
-  explicit Sweep(const Dataset& data)
+  Sweep(const Dataset& data, const Context& context)
       : rows_(data.rows()), rounding_(cuts_at(data.level_values, 0.5)) {
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       rows_[i] = {.score = data.scores()[i], .weight = data.weight(i), .rank = data.rank(i)};
     }
-    std::ranges::sort(rows_, {}, &Row::score);
+    const std::span rows(rows_);
+    const std::array halves{rows.first(rows.size() / 2), rows.subspan(rows.size() / 2)};
+    std::ranges::nth_element(rows, halves[1].begin(), {}, score_of);
+    context.parallel_for(2,
+                         [&](std::size_t half) { std::ranges::sort(halves[half], {}, score_of); });
     for (std::size_t k = 0; k < rounding_.size(); ++k) {
       steps_.push_back(data.level_values[k + 1] - data.level_values[k]);
     }
@@ -61,6 +65,8 @@ private:
     double weight;
     std::size_t rank;
   };
+
+  static constexpr auto score_of = [](const Row& row) { return row.score; };
 
   struct Gap {
     double below;
@@ -115,7 +121,7 @@ public:
 
 private:
   static Found search(const Objective& objective, const Context& context) {
-    const Sweep sweep(objective.data());
+    const Sweep sweep(objective.data(), context);
     const auto solver = [&](const Matrix& costs, Better better) {
       return sweep.best_cuts(costs, better, context);
     };

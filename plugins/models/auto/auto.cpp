@@ -1,7 +1,6 @@
-// A mixture of unlike models. Each member is fitted on every inner fold and its fold models are
-// averaged; the members' probabilities are then mixed with the weights that score best out of fold.
-#include <numeric>
-
+// A mixture of unlike models. Each member is fitted on every inner fold, and the members'
+// probabilities are mixed with the weights that score best out of fold. A member's own prediction
+// is half the mean of its fold models, which varies less, and half a refit, which has seen more.
 #include "mixing.hpp"
 #include "ordkit/sdk.hpp"
 #include "recipe.hpp"
@@ -21,6 +20,8 @@ struct Attempt {
 struct Member {
   std::string spec;
   std::vector<Attempt> folds;
+  double weight = 0;
+  ModelPointer whole{};  ///< Fitted on all rows, or null.
 };
 
 Attempt attempt(const std::string& spec, const Dataset& data, const Split& split, std::size_t fold,
@@ -64,6 +65,14 @@ double out_of_fold_mae(const Member& member, const Dataset& data, const Split& s
   return tally.value(Metric::mae, data.level_values, data.costs);
 }
 
+void refit(std::vector<Member>& members, Dataset data, const Context& context) {
+  data.detailed = false;
+  const Context each = context.part("all rows", 1 / static_cast<double>(members.size()));
+  context.parallel_for(members.size(), [&](std::size_t m) {
+    members[m].whole = fit_component<OrdinalModel>(members[m].spec, data, each);
+  });
+}
+
 class Auto final : public OrdinalModel {
 public:
   static constexpr About about{
@@ -92,19 +101,17 @@ public:
         fit_members(options.members.empty() ? installed_defaults(data, context) : options.members,
                     data, split, context);
     const Errors errors = out_of_fold_errors(members, data, split);
-    const std::vector<double> weights = errors.select(head_start(data));
+    const std::vector<double> weights = errors.select();
 
     std::vector<Report::Row> rows;
     for (std::size_t m = 0; m < members.size(); ++m) {
+      members[m].weight = weights[m];
       rows.push_back({members[m].spec, weights[m], errors.score_alone(m),
                       out_of_fold_mae(members[m], data, split)});
-      if (weights[m] == 0) continue;
-      report_.child("first fold", members[m].folds.front().model->report());
-      for (Attempt& fold : members[m].folds) {
-        models_.push_back(std::move(fold.model));
-        weights_.push_back(weights[m] / static_cast<double>(split.folds.size()));
-      }
     }
+    std::erase_if(members, [](const Member& member) { return member.weight == 0; });
+    if (data.rows() <= many_rows) refit(members, data, context.part("", 0.15));
+    for (Member& member : members) adopt(member);
     report_.scalar("folds", split.folds.size())
         .scalar("out-of-fold rps", errors.score(weights))
         .table("members", {"member", "weight", "out-of-fold rps", "out-of-fold mae"}, rows);
@@ -138,6 +145,19 @@ public:
   [[nodiscard]] Report report() const override { return report_; }
 
 private:
+  void adopt(Member& member) {
+    const double half = member.whole ? member.weight / 2 : 0;
+    report_.child(member.whole ? "on all rows" : "on the first fold",
+                  (member.whole ? member.whole : member.folds.front().model)->report());
+    for (Attempt& fold : member.folds) {
+      models_.push_back(std::move(fold.model));
+      weights_.push_back((member.weight - half) / static_cast<double>(member.folds.size()));
+    }
+    if (!member.whole) return;
+    models_.push_back(std::move(member.whole));
+    weights_.push_back(half);
+  }
+
   void tell(const std::string& sentence, const Context& context) {
     context.warn(sentence);
     report_.note(sentence);
@@ -167,7 +187,7 @@ private:
     std::vector<Member> members;
     members.reserve(specs.size());
     for (const std::string& spec : specs) members.push_back({spec, std::vector<Attempt>(folds)});
-    const Context each = context.part("", 1 / static_cast<double>(specs.size()));
+    const Context each = context.part("", 0.85 / static_cast<double>(specs.size()));
     context.parallel_for(specs.size() * folds, [&](std::size_t task) {
       Member& member = members[task / folds];
       member.folds[task % folds] = attempt(member.spec, data, split, task % folds, each);

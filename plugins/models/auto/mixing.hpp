@@ -47,10 +47,10 @@ public:
     return products_(member, member) / total_;
   }
 
-  /// Every member starts with `head_start` picks, which keeps a few rows from deciding everything.
-  [[nodiscard]] std::vector<double> select(double head_start) const {
+  /// They sum to 1, and a member that was never picked has 0.
+  [[nodiscard]] std::vector<double> select() const {
     constexpr int picks = 40;
-    std::vector<double> counts(products_.rows(), head_start);
+    std::vector<double> counts(products_.rows());
     for (int pick = 0; pick < picks; ++pick) {
       std::size_t best = 0;
       double least = std::numeric_limits<double>::infinity();
@@ -64,7 +64,7 @@ public:
       }
       ++counts[best];
     }
-    for (double& count : counts) count /= picks + head_start * static_cast<double>(counts.size());
+    for (double& count : counts) count /= picks;
     return counts;
   }
 

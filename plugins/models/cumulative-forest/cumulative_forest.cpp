@@ -15,7 +15,7 @@ public:
                                .takes_weights = true};
 
   struct Options {
-    ForestOptions forest{.trees = 300, .features = 0.5, .min_leaf = 1, .splits = Splits::random};
+    ForestOptions forest;
     DecisionRule decision = DecisionRule::cost;
 
     void declare(Parameters& parameters) {

@@ -22,11 +22,11 @@ class OrderedForest final : public OrdinalModel {
 public:
   static constexpr About about{.name = "ordered-forest",
                                .summary = "A forest for each cumulative probability",
-                               .example = "ordered-forest(trees=100)",
+                               .example = "ordered-forest(trees=50)",
                                .takes_weights = true};
 
   struct Options {
-    ForestOptions forest;
+    ForestOptions forest{.trees = 150};
     DecisionRule decision = DecisionRule::cost;
 
     void declare(Parameters& parameters) {

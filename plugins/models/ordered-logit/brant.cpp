@@ -24,7 +24,9 @@ struct Grams {
 };
 
 /// The covariance of all the fits' slopes. For cuts j < l, the scores covary by pi_l (1 - pi_j).
-MatrixXd joint_covariance(const Design& design, const std::vector<Solution>& fits,
+/// Where the two fits cross, that is no covariance; `uncrossed` then swaps them, which makes it
+/// one.
+MatrixXd joint_covariance(const Design& design, const std::vector<Solution>& fits, bool uncrossed,
                           const Context& context) {
   const Index width = design.width();
   const std::size_t count = fits.size();
@@ -38,8 +40,10 @@ MatrixXd joint_covariance(const Design& design, const std::vector<Solution>& fit
     for (const Solution& fit : fits) {
       const RowValues pi =
           1 / (1 + (fit.point.cuts[0] - (block.x * fit.point.slopes).array()).min(300).exp());
-      for (const RowValues& earlier : above)
-        add_gram(x, block.weights * pi * (1 - earlier), *gram++);
+      for (const RowValues& earlier : above) {
+        const RowValues both = uncrossed ? RowValues(pi.min(earlier)) : pi;
+        add_gram(x, block.weights * (both - pi * earlier), *gram++);
+      }
       above.push_back(pi);
     }
   });
@@ -80,6 +84,21 @@ std::optional<ChiSquare> wald(const std::vector<Index>& columns, Index width,
   return ChiSquare{difference.dot(spread.solve(difference)), difference.size()};
 }
 
+std::optional<Brant> all_tests(Index width, const VectorXd& slopes, const MatrixXd& covariance) {
+  Brant test{.cuts = slopes.size() / width};
+  std::vector<Index> all;
+  for (Index j = 0; j < width; ++j) {
+    const auto one = wald({j}, width, slopes, covariance);
+    if (!one) return std::nullopt;
+    test.by_column.push_back(*one);
+    all.push_back(j);
+  }
+  const auto overall = wald(all, width, slopes, covariance);
+  if (!overall) return std::nullopt;
+  test.overall = *overall;
+  return test;
+}
+
 }  // namespace
 
 /// The upper tail has a finite series when the degrees of freedom are whole.
@@ -110,20 +129,11 @@ std::optional<Brant> brant_test(const Design& design, const Point& fitted, const
   VectorXd slopes(width * std::ssize(fits));
   for (Index k = 0; k < std::ssize(fits); ++k)
     slopes.segment(k * width, width) = fits[static_cast<std::size_t>(k)].point.slopes;
-  const MatrixXd covariance = joint_covariance(design, fits, context);
-
-  Brant test{.cuts = std::ssize(fits)};
-  std::vector<Index> all;
-  for (Index j = 0; j < width; ++j) {
-    const auto one = wald({j}, width, slopes, covariance);
-    if (!one) return std::nullopt;
-    test.by_column.push_back(*one);
-    all.push_back(j);
+  for (const bool uncrossed : {false, true}) {
+    if (auto test = all_tests(width, slopes, joint_covariance(design, fits, uncrossed, context)))
+      return test;
   }
-  const auto overall = wald(all, width, slopes, covariance);
-  if (!overall) return std::nullopt;
-  test.overall = *overall;
-  return test;
+  return std::nullopt;
 }
 
 }  // namespace ordkit::logit

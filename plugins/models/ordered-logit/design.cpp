@@ -44,14 +44,15 @@ void Design::fill_blocks(const Dataset& data, const Scaler& scaler, const Contex
   }
   context.parallel_for(blocks.size(), [&](std::size_t b) {
     Block& block = blocks[b];
-    block.x.resize(std::ssize(members[b]), width());
+    const std::span<const std::size_t> rows = members[b];
+    block.x.resize(static_cast<Index>(simd::round_up(rows.size(), row_lanes)), width());
     block.weights.resize(block.x.rows());
-    Index i = 0;
-    for (const std::size_t row : members[b]) {
+    for (Index i = 0; i < block.x.rows(); ++i) {
+      const std::size_t row = rows[std::min(static_cast<std::size_t>(i), rows.size() - 1)];
       Index j = 0;
       for (const std::size_t column : columns)
         block.x(i, j++) = scaler.apply(column, data.features(row, column));
-      block.weights[i++] = data.weight(row);
+      block.weights[i] = i < std::ssize(rows) ? data.weight(row) : 0;
     }
   });
 }

@@ -48,18 +48,14 @@ void add_block(const Problem& problem, const Point& at, const Block& block, Deri
   const auto add_cut = [&](Index k, const RowValues& slope, const RowValues& curvature) {
     total.gradient.cuts[k] += (w * slope).sum();
     total.diagonal[k] += (w * curvature).sum();
-    const RowValues with_eta = w * (curvature + terms.upper_lower);
-    for (Index j = 0; j < block.x.cols(); ++j)
-      total.cross(k, j) -= with_eta.matrix().dot(block.x.col(j));
+    add_products(block.x, -w * (curvature + terms.upper_lower), total.cross.row(k));
   };
   if (has_upper) add_cut(upper, terms.by_upper, terms.upper_upper);
   if (has_lower) add_cut(lower, terms.by_lower, terms.lower_lower);
   if (has_upper && has_lower) total.beside[lower] += (w * terms.upper_lower).sum();
 
   total.value += (w * terms.log_p).sum();
-  const RowValues by_eta = w * (terms.by_upper + terms.by_lower);
-  for (Index j = 0; j < block.x.cols(); ++j)
-    total.gradient.slopes[j] -= by_eta.matrix().dot(block.x.col(j));
+  add_products(block.x, -w * (terms.by_upper + terms.by_lower), total.gradient.slopes);
   add_gram(block.x, w * (terms.upper_upper + terms.lower_lower + 2 * terms.upper_lower),
            total.slopes);
 }

@@ -120,6 +120,8 @@ private:
   void sweep(const Step& step) {
     for (std::size_t first = 0; first < index_.points_.rows(); first += panel_rows) {
       for (std::size_t q = 0; q < queries_.rows(); q += simd::tile_rows) scan(q, first, step);
+      for (const auto& [q, row] : candidates_) consider(q, row);
+      candidates_.clear();
     }
   }
 
@@ -146,13 +148,20 @@ private:
     }
     for (std::size_t r = 0; r < simd::tile_rows; ++r) {
       for (; close[r] != 0; close[r] &= close[r] - 1) {
-        consider(q + r, first + static_cast<std::size_t>(std::countr_zero(close[r])));
+        note(q + r, first + static_cast<std::size_t>(std::countr_zero(close[r])));
       }
     }
   }
 
-  void consider(std::size_t q, std::size_t row) {
+  /// The row's doubles are fetched while the rest of the panel is scanned.
+  void note(std::size_t q, std::size_t row) {
     if (row >= index_.points_.rows()) return;
+    candidates_.emplace_back(q, row);
+    const auto point = index_.points_.row(row);
+    for (std::size_t j = 0; j < point.size(); j += 8) __builtin_prefetch(&point[j]);
+  }
+
+  void consider(std::size_t q, std::size_t row) {
     const Neighbour candidate{index_.measure(queries_.row(q), index_.points_.row(row)), row};
     std::vector<Neighbour>& heap = heaps_[q];
     if (heap.size() == k_) {
@@ -183,7 +192,8 @@ private:
   std::vector<float> floats_;
   std::vector<double> norms_;
   std::vector<float> limits_;
-  std::vector<std::vector<Neighbour>> heaps_;  ///< The worst on top.
+  std::vector<std::pair<std::size_t, std::size_t>> candidates_;  ///< Query and row.
+  std::vector<std::vector<Neighbour>> heaps_;                    ///< The worst on top.
 };
 
 std::vector<std::vector<Neighbour>> Index::search(MatrixView queries, std::size_t k) const {

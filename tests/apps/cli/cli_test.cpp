@@ -115,7 +115,7 @@ TEST_F(Cli, CtrlCStopsAFitAndLeavesTheOldFileWhole) {
 
 TEST_F(Cli, ControlCharactersNeverReachTheTerminal) {
   const std::string hostile =
-      folder.write("hostile.csv", "x\x1b[2J,s,y\n1,\x1b]0;a\x07,1\n2,b,2\n3,b,1\n4,b,2\n");
+      folder.write("hostile.csv", "x\x1b[2J,s,y\n1,\x1b]0;a\x07,1\n2,b,1\n3,b,2\n4,b,2\n");
   const Outcome fitted =
       run_ordkit({"fit", hostile, "--target", "y", "--model", "ordered-logit", "-o", model});
   for (const Outcome& outcome : {fitted, run_ordkit({"explain", model}),

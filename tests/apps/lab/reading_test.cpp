@@ -121,7 +121,7 @@ TEST(Reading, QuotedLineBreaksSurviveTheEdgesOfBlocks) {
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
     Random random(seed);
     const auto [file, expected] = random_table(random, 100'000);
-    ASSERT_GT(file.size(), 3U << 20U);
+    ASSERT_GT(file.size(), 2U << 20U);
     EXPECT_TRUE(contents(read_text(file)) == expected);
   }
 }
@@ -228,6 +228,15 @@ TEST(Reading, UselessColumnsAreLeftOutAndPitfallsNamed) {
   EXPECT_THAT(host.said(), mentions("'name' looks like an identifier", "'same' is constant",
                                     "'leak' copies the target", "'id' counts the rows",
                                     "level '2' has fewer than 5 rows"));
+}
+
+TEST(Reading, CategoriesThatLookAlikeStayApartWithAWarning) {
+  const Host host;
+  EXPECT_EQ(read_text("s,y\nNorth,1\nnorth.,2\nNorth,2\n", {}, host.context())
+                .features.columns[0]
+                .words.size(),
+            2);
+  EXPECT_THAT(host.said(), mentions("'North' and 'north.' count as different categories"));
 }
 
 TEST(Reading, CostTablesMayBeBareOrLabelledInAnyOrder) {

@@ -109,6 +109,11 @@ void concurrent_prediction(const Subject& subject) {
 
 void weights(const Subject& subject) {
   Sample sample = subject.sample();
+  // Rows that are alike but for their levels: not even a method that interpolates can suit both.
+  for (std::size_t i = 0; i < 20; ++i) {
+    std::ranges::copy(sample.features.row(i), sample.features.row(i + 20).begin());
+    std::ranges::copy(sample.features.row(i), sample.queries.row(i).begin());
+  }
   const Answer unweighted = run(subject, sample);
   for (const Rank rank : sample.ranks) sample.weights.push_back(std::pow(8.0, rank));
   if (!subject.about().takes_weights) {

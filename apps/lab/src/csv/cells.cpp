@@ -27,14 +27,14 @@ std::string map_unicode(std::string_view text, int options) {
   return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
 }
 
-std::optional<Numeral> parse_with(std::string_view text, char mark) {
+[[gnu::always_inline]] inline std::optional<Numeral> parse_with(std::string_view text, char mark) {
   Numeral number;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
       text.data(), end, number.value, fast_float::parse_options(fast_float::general, mark));
   if (error != std::errc{} || stop != end || !std::isfinite(number.value)) return std::nullopt;
   number.value += 0.0;  // -0 is 0.
-  if (text.find(mark) != std::string_view::npos) number.mark = mark;
+  for (const char letter : text) number.mark = letter == mark ? mark : number.mark;
   return number;
 }
 
@@ -52,13 +52,21 @@ std::string ungrouped(std::string_view text, char separator) {
   return plain += text.substr(at);
 }
 
+/// With a plus, a typographic minus, groups of thousands or an unannounced decimal comma.
+[[gnu::noinline]] std::optional<Numeral> parse_unusual(std::string_view cell, DecimalMark decimal) {
+  constexpr std::string_view minus = "\u2212";
+  std::string text(cell);
+  if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  if (decimal == DecimalMark::detect)
+    return parse_with(text, text.find(',') == std::string::npos ? '.' : ',');
+  return decimal == DecimalMark::point ? parse_with(ungrouped(text, ','), '.')
+                                       : parse_with(ungrouped(text, '.'), ',');
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  // Most cells start and end with a visible ASCII character.
-  const auto is_visible = [](char letter) { return letter > ' ' && letter < '\x7f'; };
-  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
-
   constexpr std::array<std::string_view, 6> spaces{" ", "\t", "\n", "\u00a0", "\u202f", "\u3000"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
@@ -80,6 +88,13 @@ std::string fold_case(std::string_view text) {
   return map_unicode(trim(text), UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
 }
 
+std::string lookalike_key(std::string_view text) {
+  std::string key =
+      map_unicode(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_LUMP);
+  std::erase(key, ' ');
+  return key.substr(0, key.find_last_not_of(".,;") + 1);
+}
+
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 5> spellings{"", "na", "n/a", "nan", "null"};
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
@@ -89,16 +104,8 @@ bool is_missing(std::string_view cell) {
 }
 
 std::optional<Numeral> parse_number(std::string_view cell, DecimalMark decimal) {
-  const char mark = decimal == DecimalMark::comma ? ',' : '.';
-  if (const auto number = parse_with(cell, mark)) return number;
-
-  constexpr std::string_view minus = "\u2212";
-  std::string text(cell);
-  if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
-  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
-  if (decimal != DecimalMark::detect)
-    return parse_with(ungrouped(text, mark == '.' ? ',' : '.'), mark);
-  return parse_with(text, text.find(',') == std::string::npos ? '.' : ',');
+  const auto number = parse_with(cell, decimal == DecimalMark::comma ? ',' : '.');
+  return number ? number : parse_unusual(cell, decimal);
 }
 
 bool could_be_grouped(std::string_view number) {

@@ -12,10 +12,20 @@ namespace ordkit::lab {
 
 /// Without surrounding spaces, no-break spaces included.
 std::string_view trim(std::string_view text);
+
+/// Whether `trim` would surely change nothing, which holds for most cells.
+inline bool has_visible_ends(std::string_view text) {
+  const auto is_visible = [](char letter) { return letter > ' ' && letter < '\x7f'; };
+  return text.empty() || (is_visible(text.front()) && is_visible(text.back()));
+}
+
 /// Trimmed, with accents composed.
 std::string compose(std::string_view text);
 /// A key under which names match whatever their case.
 std::string fold_case(std::string_view text);
+
+/// A key under which words match if a reader would take them for one: "North", "north." and so on.
+std::string lookalike_key(std::string_view text);
 
 /// Empty, NA, N/A, NaN or null, in any case.
 bool is_missing(std::string_view cell);

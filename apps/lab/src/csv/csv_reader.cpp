@@ -1,5 +1,6 @@
 #include "csv/csv_reader.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -34,6 +35,8 @@ std::vector<Block> CsvReader::next_blocks(std::size_t count) {
 
 CsvReader::Part CsvReader::parse(const Block& block, const std::vector<Request>& requests) const {
   Part part{.rows = FrameBuilder(requests, decimal_)};
+  // A cell takes at least a byte, which bounds this even if most lines are blank.
+  part.rows.reserve(std::min(block.lines * requests.size(), block.text.size()));
   try {
     part.open_record = parse_records(block, layout_.delimiter, source(), [&](const Record& record) {
       if (record.line > layout_.header_line) {

@@ -39,6 +39,7 @@ public:
 
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
 
+  void reserve(std::size_t cells) { pieces_.back().reserve(cells); }
   void add(const Record& record);
   /// Adds the rows that follow these in the file.
   void append(FrameBuilder later);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "csv/cells.hpp"
@@ -13,11 +14,13 @@
 namespace ordkit::lab {
 namespace {
 
+// NOLINTBEGIN(*-avoid-c-arrays): the buffer is as large as a block, and is not worth clearing
 /// Collects one record at a time.
 class Parser {
 public:
   /// No record is longer than `capacity`, so the callbacks never allocate or throw.
-  Parser(char delimiter, unsigned char options, std::size_t capacity) : bytes_(capacity, '\0') {
+  Parser(char delimiter, unsigned char options, std::size_t capacity)
+      : bytes_(std::make_unique_for_overwrite<char[]>(capacity)) {
     cells_.reserve(max_columns + 1);
     csv_init(&parser_, options);
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
@@ -48,10 +51,11 @@ private:
   static void on_cell(void* text, std::size_t size, void* self) {
     auto& parser = *static_cast<Parser*>(self);
     if (parser.cells_.size() > max_columns) return;
-    char* const copy = parser.bytes_.data() + parser.used_;
+    char* const copy = parser.bytes_.get() + parser.used_;
     if (size > 0) std::memcpy(copy, text, size);
     parser.used_ += size;
-    parser.cells_.push_back(trim({copy, size}));
+    const bool is_trim = has_visible_ends({static_cast<const char*>(text), size});
+    parser.cells_.push_back(is_trim ? std::string_view(copy, size) : trim({copy, size}));
   }
 
   static void on_record(int /*terminator*/, void* self) {
@@ -59,11 +63,13 @@ private:
   }
 
   csv_parser parser_{};
-  std::string bytes_;
+  std::unique_ptr<char[]> bytes_;
   std::size_t used_ = 0;
   std::vector<std::string_view> cells_;
   bool complete_ = false;
 };
+
+// NOLINTEND(*-avoid-c-arrays)
 
 void check_sizes(const Record& record, std::size_t bytes, std::string_view source) {
   if (record.cells.size() > max_columns) {

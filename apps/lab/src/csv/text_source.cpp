@@ -117,7 +117,8 @@ std::optional<Block> TextSource::next() {
   unify_line_ends(block.text);
   if (!block.text.ends_with('\n')) block.text += '\n';
   check(block);
-  line_ += count_lines(block.text);
+  block.lines = count_lines(block.text);
+  line_ += block.lines;
   return block;
 }
 

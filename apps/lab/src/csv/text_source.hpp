@@ -15,6 +15,7 @@ namespace ordkit::lab {
 struct Block {
   std::string text{};  ///< It ends with "\n".
   std::size_t first_line = 1;
+  std::size_t lines = 0;  ///< Only to reserve memory by.
 };
 
 class TextSource {

@@ -6,10 +6,10 @@
 #include <map>
 #include <set>
 
+#include "csv/cells.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "ordkit/lab/times.hpp"
-#include "table/words.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -45,7 +45,7 @@ void check_categories(const Frame& frame, const Column& column, const Context& c
   }
   std::map<std::string, std::string> spellings;
   for (const std::string& word : column.words) {
-    const auto [first, added] = spellings.emplace(WordMatcher::loose_key(word), word);
+    const auto [first, added] = spellings.emplace(lookalike_key(word), word);
     if (added) continue;
     context.warn(concat("in ", quote(column.name), ", ", quote(first->second), " and ", quote(word),
                         " count as different categories; if they are one, spell them alike"));

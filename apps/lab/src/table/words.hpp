@@ -30,12 +30,12 @@ public:
     return found == loose_.end() ? std::nullopt : found->second;
   }
 
+private:
   static std::string loose_key(std::string_view word) {
     const auto number = parse_number(trim(word));
     return number ? to_text(number->value) : fold_case(word);
   }
 
-private:
   std::map<std::string, std::size_t> exact_;
   std::map<std::string, std::optional<std::size_t>> loose_;
 };
