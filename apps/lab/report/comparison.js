@@ -2,7 +2,7 @@
 
 const linesShown = 5;
 
-const duration = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`);
+const duration = (seconds) => (seconds < 1 ? `${Math.ceil(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`);
 
 function ranking(comparison, models) {
   const { metric, resampled, higher_is_better } = comparison;
@@ -74,16 +74,21 @@ function errorCharts(comparison, models) {
       perLevel((truth, predicted) => predicted - truth, "mean of predicted \u2212 true")),
     folds.length > 1 && figure(`Error by ${period}`, which,
       categoryLines(foldNames, perFold, by_time ? "start of the test period" : "test fold", metric)),
-    calibration(contenders.filter((model) => model.calibration.length > 0).slice(0, linesShown)),
+    calibration(contenders),
   );
 }
 
+/** A model keeps the colour that it has in the other charts. */
 function calibration(models) {
-  if (models.length === 0) return null;
-  const lines = models.map(({ spec, calibration: bins }) => ({
-    name: spec,
-    points: bins.map((bin) => ({ x: bin.predicted, y: bin.observed })),
-  }));
+  const lines = models
+    .map(({ spec, calibration: bins }, place) => ({
+      name: spec,
+      points: bins.map((bin) => ({ x: bin.predicted, y: bin.observed })),
+      style: lineStyle(Math.min(place, linesShown)),
+    }))
+    .filter((line, place, all) =>
+      line.points.length > 0 && (place < linesShown || all.findIndex((other) => other.points.length > 0) === place));
+  if (lines.length === 0) return null;
   const style = { borderColor: grey, borderDash: [4, 4], borderWidth: 1, pointRadius: 0 };
   lines.push({ points: [{ x: 0, y: 0 }, { x: 1, y: 1 }], style });
   const unit = { min: 0, max: 1 };

@@ -16,7 +16,7 @@ public:
 
   /// Only the weights decay. The biases on a shared score have far to go, and take longer steps.
   void step(Network& network, std::span<const float> gradient, float rate, float decay) {
-    constexpr float shared_bias_boost = 10;
+    const float shared_bias_boost = 5 * network.score_gain();
     mean_bias_ *= beta1;
     square_bias_ *= beta2;
     const std::size_t hidden_biases = network.layers().front().biases;

@@ -71,7 +71,9 @@ void Network::initialise(std::span<const float> logit_biases, Random& random) {
       std::generate_n(parameters_.data() + layer.weights + unit * layer.step(), layer.inputs, draw);
     std::generate_n(parameters_.data() + layer.biases, layer.outputs, draw);
   }
-  std::ranges::copy(logit_biases, this->logit_biases().begin());
+  // Biases on a shared score end far apart, so they start spread out as the score is.
+  std::ranges::transform(logit_biases, this->logit_biases().begin(),
+                         [&](float bias) { return bias * score_gain(); });
 }
 
 }  // namespace ordkit::neural

@@ -13,7 +13,9 @@ namespace ordkit::lab {
 namespace {
 
 std::string fixed(const Json& number) {
-  return number.is_number() ? fmt::format("{:.3f}", number.get<double>()) : "-";
+  if (!number.is_number()) return "-";
+  const std::string text = fmt::format("{:.3f}", number.get<double>());
+  return text == "-0.000" ? text.substr(1) : text;
 }
 
 std::string heading(const Json& comparison) {
