@@ -19,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wimplicit-fallthrough)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # After inlining, g++ 12 reports faults inside the standard library and Eigen that are not there.
   add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict)
+else()
+  # clang objects to what std::stable_sort calls in libstdc++ 12.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(ORDKIT_WERROR)
   add_compile_options(-Werror)
@@ -26,7 +29,7 @@ endif()
 
 # For host code, where the headers take longer to compile than the sources, and -O3 gains nothing.
 function(ordkit_compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ORDKIT_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> -fno-semantic-interposition)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

@@ -13,7 +13,6 @@
 include_guard(GLOBAL)
 
 option(ORDKIT_TUNED "Build TUNED plugins for newer x86-64 processors too" ON)
-option(ORDKIT_UNITY "Compile related sources as one, which halves the time of a build" ON)
 
 # Adds a target for each instruction set, and lists them in `out`.
 function(_ordkit_add_builds base type out)
@@ -31,7 +30,7 @@ function(_ordkit_add_builds base type out)
     set_target_properties(${target} PROPERTIES
       C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
       POSITION_INDEPENDENT_CODE ON ORDKIT_ISA "${isa}")
-    if(arg_UNITY AND ORDKIT_UNITY)
+    if(arg_UNITY)
       set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     endif()
     target_compile_options(${target} PRIVATE ${arg_OPTIONS})

@@ -21,6 +21,7 @@ add_compile_options(-O0)
 add_subdirectory(fixtures/plugins)
 
 add_library(test_support STATIC support/files.cpp support/host.cpp support/property.cpp)
+set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(test_support PRIVATE
   ORDKIT_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" ORDKIT_TEST_BUILD="${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(test_support PUBLIC ../plugins ../apps/lab/src)
@@ -31,6 +32,7 @@ function(add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE test_support ${arg_LINK})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
@@ -49,3 +51,8 @@ add_test_program(cli_test apps/cli/cli_test.cpp)
 add_test(NAME Installed.StartersAndHostsBuildOutsideTheTree
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sdk/installed_test.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(Installed.StartersAndHostsBuildOutsideTheTree PROPERTIES LABELS installed COST 100)
+
+# That test builds these outside the tree. Here they only give the linter their flags.
+file(GLOB starters "${PROJECT_SOURCE_DIR}/sdk/starter/*.cpp")
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${starters} ../docs/examples/host/editor.cpp)
+target_link_libraries(built_elsewhere PRIVATE ordkit::lab)

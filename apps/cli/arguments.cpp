@@ -161,8 +161,9 @@ void refuse_leftovers(CLI::App& app) {
     }
     throw UsageError(unknown_name("option", word, valid));
   }
-  if (!scopes.empty())
+  if (!scopes.empty()) {
     throw UsageError("unexpected argument ", quote(word), "; a list has commas and no spaces");
+  }
   for (const CLI::App* command : app.get_subcommands({})) valid.push_back(command->get_name());
   throw UsageError(unknown_name("command", word, valid));
 }

@@ -43,8 +43,9 @@ Observer Console::observer() {
 
 void Console::print(std::string_view text) {
   clear_progress();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return;
+  }
   if (errno == EINTR) throw Cancelled();
   throw Error("cannot write the output: ", std::generic_category().message(errno));
 }

@@ -9,7 +9,8 @@ target_link_libraries(ordkit_lab
 ordkit_compile_by_folder(ordkit_lab)
 ordkit_publish(ordkit_lab lab)
 
-file(GLOB resources CONFIGURE_DEPENDS report/* "${PROJECT_SOURCE_DIR}/sdk/starter/*")
+file(GLOB resources CONFIGURE_DEPENDS report/*
+  "${PROJECT_SOURCE_DIR}/sdk/starter/*.cpp" "${PROJECT_SOURCE_DIR}/sdk/starter/*.in")
 list(APPEND resources "${ORDKIT_CHART_JS}")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 add_custom_command(OUTPUT resources.cpp

@@ -52,9 +52,11 @@ void check_input(const Dataset& data, const Descriptor& component) {
   if (any(data.features.cells(), [](double value) { return std::isinf(value); })) {
     throw Error("was given an infinite feature");
   }
-  if (any(data.costs.cells(), not_finite)) throw Error("was given a cost that is not finite");
-  if (any(data.weights, [](double weight) { return not_finite(weight) || weight <= 0; })) {
-    throw Error("was given a weight that is not positive");
+  if (any(data.costs.cells(), [](double cost) { return !(std::abs(cost) <= 1e100); })) {
+    throw Error("needs costs of at most 1e100");
+  }
+  if (any(data.weights, [](double weight) { return !(weight >= 1e-100 && weight <= 1e100); })) {
+    throw Error("needs weights between 1e-100 and 1e100");
   }
   if (component.kind == Kind::mapper && (data.columns() != 1 || any(data.scores(), not_finite))) {
     throw Error("needs one finite score for each row");

@@ -12,6 +12,8 @@ namespace {
 namespace dll = boost::dll;
 
 constexpr const char* entry_point = "ordkit_plugin_v1";
+/// What every plugin of this ABI version has, whatever is added later.
+constexpr std::size_t first_table_size = offsetof(ordkit_plugin, destroy) + sizeof(void (*)());
 
 /// dlopen dies of SIGBUS on a truncated library. The section table is last in the file, so a file
 /// whose table can be read is whole.
@@ -57,7 +59,7 @@ Plugin open_plugin(const std::filesystem::path& file) {
     throw Error("it was built for ABI version ", table->abi_version, " and this host has version ",
                 int{ORDKIT_ABI_VERSION});
   }
-  if (table->size < sizeof(ordkit_plugin) || table->descriptor == nullptr) {
+  if (table->size < first_table_size || table->descriptor == nullptr) {
     throw Error("its table is incomplete");
   }
 

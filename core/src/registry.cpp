@@ -88,23 +88,23 @@ Registry::Registry(const std::vector<fs::path>& folders, std::string_view instru
   }
 }
 
-const Registry::Entry& Registry::opened(const Entry& entry) const {
+bool Registry::open(const Entry& entry) const {
   const std::scoped_lock lock(mutex_);
-  if (entry.plugin || !entry.problem.empty()) return entry;
+  if (entry.plugin || !entry.problem.empty()) return entry.plugin != nullptr;
   const fs::path build = best_build(entry.file, instruction_sets_);
   try {
     entry.plugin = std::make_shared<const Plugin>(open_plugin(build));
   } catch (const Error& failure) {
     entry.problem = concat(build.string(), " is skipped: ", failure.what());
   }
-  return entry;
+  return entry.plugin != nullptr;
 }
 
 std::shared_ptr<const Plugin> Registry::get(std::string_view name,
                                             std::optional<Kind> expected) const {
   if (const auto found = entries_.find(name); found != entries_.end()) {
-    const Entry& entry = opened(found->second);
-    if (!entry.plugin) throw Error(entry.problem);
+    const Entry& entry = found->second;
+    if (!open(entry)) throw Error(entry.problem);
     return entry.plugin;
   }
   std::vector<std::string> names;
@@ -116,13 +116,13 @@ std::shared_ptr<const Plugin> Registry::get(std::string_view name,
 
 bool Registry::has(std::string_view name) const {
   const auto found = entries_.find(name);
-  return found != entries_.end() && opened(found->second).plugin != nullptr;
+  return found != entries_.end() && open(found->second);
 }
 
 std::vector<std::shared_ptr<const Plugin>> Registry::all() const {
   std::vector<std::shared_ptr<const Plugin>> plugins;
   for (const auto& [name, entry] : entries_) {
-    if (opened(entry).plugin) plugins.push_back(entry.plugin);
+    if (open(entry)) plugins.push_back(entry.plugin);
   }
   return plugins;
 }
@@ -133,7 +133,7 @@ std::vector<std::string> Registry::problems(const std::vector<fs::path>& folders
     const auto holds_it = [&file = entry.file](const fs::path& folder) {
       return fs::exists(folder) && fs::equivalent(folder, file.parent_path());
     };
-    if (std::ranges::any_of(folders, holds_it) && !opened(entry).plugin) {
+    if (std::ranges::any_of(folders, holds_it) && !open(entry)) {
       found.push_back(entry.problem);
     }
   }

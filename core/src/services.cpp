@@ -20,7 +20,7 @@ const Instance& instance(const void* self) { return *static_cast<const Instance*
 
 ordkit_fitted hand_over(std::unique_ptr<Instance> made) {
   const bool has_probabilities = made->has_probabilities();
-  return {.self = made.release(), .has_probabilities = has_probabilities ? 1 : 0};
+  return {.self = made.release(), .has_probabilities = has_probabilities ? 1 : 0, .reserved = 0};
 }
 
 ordkit_status parallel_for(const ordkit_host* host, size_t count, void (*task)(void*, size_t),

@@ -22,7 +22,7 @@ public:
       : owner_(owner), declared_(declared), registry_(registry), depth_(depth) {}
 
   [[nodiscard]] Setting build(const Term* given) const {
-    Setting setting{.declared = &declared_, .given = given != nullptr};
+    Setting setting{.declared = &declared_, .given = given != nullptr, .children = {}};
     const Term value = given != nullptr ? *given : parse_json_term(declared_.default_json);
     if (given == nullptr && declared_.type == Type::component && value.text.empty()) {
       throw UsageError(owner_.name, " needs ", declared_.accepts(), ", as in ", owner_.example);

@@ -92,8 +92,9 @@ std::string Spec::text(bool with_defaults) const {
 
 std::string Spec::parameters_json() const {
   Json parameters = Json::object();
-  for (const Setting& setting : settings)
+  for (const Setting& setting : settings) {
     parameters[setting.declared->name] = flat_value_json(setting);
+  }
   return dump_json(parameters);
 }
 

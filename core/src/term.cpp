@@ -81,7 +81,10 @@ private:
   std::string quoted_word(char mark) {
     std::string content;
     for (++at_; at_ < text_.size(); ++at_) {
-      if (text_[at_] == mark && (++at_ == text_.size() || text_[at_] != mark)) return content;
+      if (text_[at_] == mark) {
+        ++at_;
+        if (at_ == text_.size() || text_[at_] != mark) return content;
+      }
       content += text_[at_];
     }
     fail("a closing quote");
@@ -142,8 +145,9 @@ Term parse_json_term(std::string_view json) {
 }
 
 Term parse_term(std::string_view text) {
-  if (text.size() > max_spec_bytes)
+  if (text.size() > max_spec_bytes) {
     throw UsageError("a spec is at most ", max_spec_bytes, " bytes");
+  }
   if (text.find('\0') != std::string_view::npos) throw UsageError("a spec cannot hold a zero byte");
   const std::size_t first = text.find_first_not_of(spaces);
   if (first != std::string_view::npos && text[first] == '{') return parse_json_term(text);

@@ -63,8 +63,9 @@ int main() {
 
   std::ofstream fresh("new-monsters.csv");
   fresh << columns << '\n';
-  for (const int level : {-1, 2, 6, 11, 17})
+  for (const int level : {-1, 2, 6, 11, 17}) {
     fresh << monster(concat("Designed as level ", level), level, 0.2, random) << '\n';
+  }
 
   if (!bestiary.flush() || !fresh.flush()) {
     std::cerr << "cannot write the tables here\n";

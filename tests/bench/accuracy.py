@@ -6,7 +6,16 @@ import statistics
 import sys
 from pathlib import Path
 
-from common import BESTIARY_OPTIONS, DATA, ORDKIT, SCRATCH, need_public_data, print_header, print_row, run
+from common import (
+    BESTIARY_OPTIONS,
+    DATA,
+    ORDKIT,
+    SCRATCH,
+    need_public_data,
+    print_header,
+    print_row,
+    run,
+)
 
 MODELS = [
     *("auto", "nnrank", "or-cnn", "coral", "corn", "condor", "ordinal-boost", "boost+round"),
@@ -29,7 +38,9 @@ def suite_table(name: str) -> list[object]:
 
     def side(is_test: bool) -> Path:
         path = SCRATCH / f"fireman-{is_test}.csv"
-        path.write_text("\n".join([header, *(line for line in lines if line.endswith(",0") == is_test)]))
+        path.write_text(
+            "\n".join([header, *(line for line in lines if line.endswith(",0") == is_test)])
+        )
         return path
 
     SCRATCH.mkdir(parents=True, exist_ok=True)
@@ -38,9 +49,17 @@ def suite_table(name: str) -> list[object]:
 
 def main(specs: list[str]) -> None:
     with (DATA / "peer_mae.csv").open() as file:
-        peers = {row.pop("data"): {name: float(mae) for name, mae in row.items()} for row in csv.DictReader(file)}
+        peers = {
+            row.pop("data"): {name: float(mae) for name, mae in row.items()}
+            for row in csv.DictReader(file)
+        }
     results = {name: errors(specs, *suite_table(name)) | peer for name, peer in peers.items()}
-    bestiary = [DATA / "bestiary/train.csv", *BESTIARY_OPTIONS, "--test", DATA / "bestiary/test.csv"]
+    bestiary = [
+        DATA / "bestiary/train.csv",
+        *BESTIARY_OPTIONS,
+        "--test",
+        DATA / "bestiary/test.csv",
+    ]
     seeds = [errors(specs, *bestiary, "--seed", seed) for seed in range(3)]
 
     print_header("model", "MAE / best peer", *results, "bestiary")

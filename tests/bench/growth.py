@@ -10,8 +10,23 @@ from common import ORDKIT, SCRATCH, print_header, print_row, run
 ROWS, LEVELS, COLUMNS = 10_000, 5, 10
 # The number of trees, epochs, rounds and trials is fixed, so that only the table changes.
 MODELS = [
-    *("ridge+round", "ridge+single", "ridge+tpe", "ridge+dijkstra", "ridge+exact", "knn+round", "ordered-logit"),
-    *(f"{name}(trees=40){mapper}" for name, mapper in [("forest", "+round"), ("ordered-forest", ""), ("cumulative-forest", "")]),
+    *(
+        "ridge+round",
+        "ridge+single",
+        "ridge+tpe",
+        "ridge+dijkstra",
+        "ridge+exact",
+        "knn+round",
+        "ordered-logit",
+    ),
+    *(
+        f"{name}(trees=40){mapper}"
+        for name, mapper in [
+            ("forest", "+round"),
+            ("ordered-forest", ""),
+            ("cumulative-forest", ""),
+        ]
+    ),
     *(f"{name}(epochs=5,patience=0)" for name in ["nnrank", "or-cnn", "coral", "corn", "condor"]),
     *("boost(rounds=100,patience=0)+round", "ordinal-boost(rounds=100,patience=0)"),
     *("tuned(ridge+dijkstra,trials=5)", "auto"),
@@ -32,7 +47,19 @@ def table(rows: int, levels: int) -> Path:
 
 def measure(spec: str, train: Path, test: Path) -> tuple[float, float]:
     """The seconds to fit and predict, and the whole process's peak memory."""
-    result = run(ORDKIT, "compare", train, "--target", "y", "--test", test, "--json", "--quiet", "--models", spec)
+    result = run(
+        ORDKIT,
+        "compare",
+        train,
+        "--target",
+        "y",
+        "--test",
+        test,
+        "--json",
+        "--quiet",
+        "--models",
+        spec,
+    )
     model = json.loads(result.output)["models"][0]
     return model["fit_seconds"] + model["predict_seconds"], result.megabytes
 
@@ -45,7 +72,11 @@ def main(specs: list[str]) -> None:
     for spec in specs:
         repeats = 1 if spec == "auto" else 3
         base, *grown = (min(measure(spec, *files) for _ in range(repeats)) for files in tables)
-        ratios = [f"{value / start:.1f}x" for pair in grown for value, start in zip(pair, base, strict=True)]
+        ratios = [
+            f"{value / start:.1f}x"
+            for pair in grown
+            for value, start in zip(pair, base, strict=True)
+        ]
         print_row([f"`{spec}`", f"{base[0]:.2g}", f"{base[1]:.0f}", *ratios])
 
 

@@ -71,7 +71,9 @@ def forest(train: Rows, test: Rows) -> Result:
 
 
 def ordered_forest(train: Rows, test: Rows) -> Result:
-    tasks = [delayed(new_forest(1).fit)(train[0], train[1] <= k) for k in range(int(train[1].max()))]
+    tasks = [
+        delayed(new_forest(1).fit)(train[0], train[1] <= k) for k in range(int(train[1].max()))
+    ]
     seconds, forests = timed(lambda: Parallel(n_jobs=2, prefer="threads")(tasks))
     cumulative = np.column_stack([model.predict(test[0]) for model in forests])
     return seconds, error(test, median_rank(np.diff(cumulative, prepend=0, append=1).clip(0)))
@@ -81,7 +83,10 @@ def corn(train: Rows, test: Rows, threads: int) -> Result:
     torch.set_num_threads(threads)
     torch.manual_seed(0)
     tasks = torch.arange(int(train[1].max()))
-    X, queries = (torch.tensor((rows[0] - train[0].mean(0)) / train[0].std(0), dtype=torch.float32) for rows in (train, test))
+    X, queries = (
+        torch.tensor((rows[0] - train[0].mean(0)) / train[0].std(0), dtype=torch.float32)
+        for rows in (train, test)
+    )
     y = torch.tensor(train[1])[:, None]
     targets, active = (y > tasks).float(), (y >= tasks).float()
     nn = torch.nn
@@ -98,7 +103,9 @@ def corn(train: Rows, test: Rows, threads: int) -> Result:
             for batch in torch.randperm(len(X)).split(64):
                 optimiser.zero_grad()
                 mask = active[batch]
-                total = nn.functional.binary_cross_entropy_with_logits(network(X[batch]), targets[batch], mask, reduction="sum")
+                total = nn.functional.binary_cross_entropy_with_logits(
+                    network(X[batch]), targets[batch], mask, reduction="sum"
+                )
                 (total / mask.sum()).backward()
                 optimiser.step()
             schedule.step()
@@ -115,6 +122,8 @@ def read(file: Path) -> Result:
 
 def in_r(method: str, stem: Path) -> Result:
     script = Path(__file__).with_name("peers.R")
-    output = subprocess.run(["/usr/bin/Rscript", script, method, stem], check=True, capture_output=True, text=True)
+    output = subprocess.run(
+        ["/usr/bin/Rscript", script, method, stem], check=True, capture_output=True, text=True
+    )
     seconds, mae = map(float, output.stdout.split())
     return seconds, mae

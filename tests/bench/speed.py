@@ -14,7 +14,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import peers
-from common import BESTIARY_OPTIONS, DATA, ORDKIT, ROOT, SCRATCH, need_public_data, print_header, print_row, run
+from common import (
+    BESTIARY_OPTIONS,
+    DATA,
+    ORDKIT,
+    ROOT,
+    SCRATCH,
+    need_public_data,
+    print_header,
+    print_row,
+    run,
+)
 from peers import Rows
 from sklearn.ensemble import ExtraTreesRegressor
 
@@ -55,13 +65,21 @@ def make_data() -> dict[str, Rows]:
 
     fireman = pd.read_csv(DATA / "suite/fireman.csv")
     sides = {"train": fireman[fireman.fold != 0], "test": fireman[fireman.fold == 0]}
-    data = {f"fireman-{side}": (rows.iloc[:, :10].to_numpy(), rows.y.to_numpy() - 1) for side, rows in sides.items()}
+    data = {
+        f"fireman-{side}": (rows.iloc[:, :10].to_numpy(), rows.y.to_numpy() - 1)
+        for side, rows in sides.items()
+    }
     data |= {"normal-train": normal(100_000), "normal-test": normal(10_000)}
-    for name, ranks in ("fireman", data["fireman-train"][1]), ("million", random.integers(23, size=1_000_000)):
+    for name, ranks in (
+        ("fireman", data["fireman-train"][1]),
+        ("million", random.integers(23, size=1_000_000)),
+    ):
         data[f"{name}-scores"] = ranks + random.normal(size=len(ranks)), ranks
     if not (SCRATCH / "million.csv").exists():
         X, y = normal(1_000_000)
-        pd.DataFrame(X.round(4)).add_prefix("x").assign(y=y).to_csv(SCRATCH / "million.csv", index=False)
+        pd.DataFrame(X.round(4)).add_prefix("x").assign(y=y).to_csv(
+            SCRATCH / "million.csv", index=False
+        )
     return {name: share(name, *rows) for name, rows in data.items()}
 
 
@@ -70,28 +88,60 @@ def against_peers(data: dict[str, Rows]) -> None:
     workloads = {
         ("knn",): {"scikit-learn": lambda: peers.knn(data["normal-train"], data["normal-test"])},
         ("tpe",): {"Optuna": lambda: peers.tpe(data["fireman-scores"])},
-        ("ordered-logit", "ordered-logit-alone"): {"clm": lambda: peers.in_r("clm", stem), "statsmodels": lambda: peers.statsmodels_logit(*fireman)},
-        ("forest",): {"scikit-learn": lambda: peers.forest(*fireman), "ranger": lambda: peers.in_r("forest", stem)},
-        ("ordered-forest", "cumulative-forest"): {"scikit-learn": lambda: peers.ordered_forest(*fireman), "ranger": lambda: peers.in_r("ordered-forest", stem)},
+        ("ordered-logit", "ordered-logit-alone"): {
+            "clm": lambda: peers.in_r("clm", stem),
+            "statsmodels": lambda: peers.statsmodels_logit(*fireman),
+        },
+        ("forest",): {
+            "scikit-learn": lambda: peers.forest(*fireman),
+            "ranger": lambda: peers.in_r("forest", stem),
+        },
+        ("ordered-forest", "cumulative-forest"): {
+            "scikit-learn": lambda: peers.ordered_forest(*fireman),
+            "ranger": lambda: peers.in_r("ordered-forest", stem),
+        },
         ("corn", "nnrank", "or-cnn", "coral", "condor", "corn-default-inputs"): {
             "PyTorch, 1 thread": lambda: peers.corn(*fireman, threads=1),
             "PyTorch": lambda: peers.corn(*fireman, threads=2),
         },
         ("read",): {"pandas": lambda: peers.read(SCRATCH / "million.csv")},
     }
-    print_header("workload", "ours, s", "fastest peer, s", "ratio", "our MAE", "its MAE", "our peak, MB", "other peer, s")
+    print_header(
+        "workload",
+        "ours, s",
+        "fastest peer, s",
+        "ratio",
+        "our MAE",
+        "its MAE",
+        "our peak, MB",
+        "other peer, s",
+    )
     for names, rivals in workloads.items():
-        (fastest, its_error, peer), *others = sorted((*best(measure), peer) for peer, measure in rivals.items())
+        (fastest, its_error, peer), *others = sorted(
+            (*best(measure), peer) for peer, measure in rivals.items()
+        )
         for name in names:
             seconds, error, megabytes = ours(name)
             errors = [f"{value:.3f}" if value else "" for value in (error, its_error)]
             slower = ", ".join(f"{other} {taken:.3g}" for taken, _, other in others)
-            print_row([name, f"{seconds:.3g}", f"{peer} {fastest:.3g}", f"{fastest / seconds:.1f}x", *errors, f"{megabytes:.0f}", slower])
+            print_row(
+                [
+                    name,
+                    f"{seconds:.3g}",
+                    f"{peer} {fastest:.3g}",
+                    f"{fastest / seconds:.1f}x",
+                    *errors,
+                    f"{megabytes:.0f}",
+                    slower,
+                ]
+            )
 
 
 def against_limits(_: dict[str, Rows]) -> None:
     def row(what: str, value: float, yardstick: str, reference: float) -> None:
-        print_row([what, f"{value:.3g}", f"{yardstick} {reference:.3g}", f"{value / reference:.3g}"])
+        print_row(
+            [what, f"{value:.3g}", f"{yardstick} {reference:.3g}", f"{value / reference:.3g}"]
+        )
 
     def fit(spec: str, *table: object) -> Any:
         return run(ORDKIT, "fit", *table, "--model", spec, "-o", model, "--threads", 2, "--quiet")
@@ -109,9 +159,16 @@ def against_limits(_: dict[str, Rows]) -> None:
         row(f"`{spec}`, bestiary, s", seconds, "scikit-learn's ordered forest", forests)
 
     fit("forest+round", BESTIARY, *BESTIARY_OPTIONS)
-    settings = json.loads(run(ORDKIT, "explain", model, "--json").output)["report"]["children"][0]["report"]["parameters"]
+    settings = json.loads(run(ORDKIT, "explain", model, "--json").output)["report"]["children"][0][
+        "report"
+    ]["parameters"]
     same = ExtraTreesRegressor(settings["trees"], max_features=settings["features"]).fit(*rows)
-    row("default `forest` file, bestiary, MB", model.stat().st_size / 1e6, "pickle", len(pickle.dumps(same)) / 1e6)
+    row(
+        "default `forest` file, bestiary, MB",
+        model.stat().st_size / 1e6,
+        "pickle",
+        len(pickle.dumps(same)) / 1e6,
+    )
 
     fit("ordered-logit", BESTIARY, *BESTIARY_OPTIONS)
     bestiary.head(1).to_csv(SCRATCH / "one.csv", index=False)
@@ -124,17 +181,26 @@ def against_limits(_: dict[str, Rows]) -> None:
         row(f"read 1,000,000 x 32 and fit `{spec}`, peak MB", peak, "the matrix", 256)
     with (SCRATCH / "million.csv").open() as source:
         (SCRATCH / "tenth.csv").write_text("".join(next(source) for _ in range(100_001)))
-    peaks = [run(ORDKIT, "predict", model, SCRATCH / name, "-o", "/dev/null").megabytes for name in ("million.csv", "tenth.csv")]
+    peaks = [
+        run(ORDKIT, "predict", model, SCRATCH / name, "-o", "/dev/null").megabytes
+        for name in ("million.csv", "tenth.csv")
+    ]
     row("`predict` 1,000,000 rows, peak MB", peaks[0], "100,000 rows", peaks[1])
 
 
 def against_eigen(_: dict[str, Rows]) -> None:
     """GFLOP/s for one core. A training step is three products, less the input's gradient."""
     weights = 10 * 128 + 128 * 64 + 64 * 15
-    work = {"eigen": 10 * 2 * 1024**3, "knn": 2 * 32 * 1e9 / 2, "corn": 20 * 30_576 * (6 * weights - 2 * 10 * 128)}
+    work = {
+        "eigen": 10 * 2 * 1024**3,
+        "knn": 2 * 32 * 1e9 / 2,
+        "corn": 20 * 30_576 * (6 * weights - 2 * 10 * 128),
+    }
     listed = run(ROOT / "build/tests/speed_bench", "--benchmark_list_tests", SCRATCH).output
     print_header("instruction set", "Eigen, GFLOP/s per core", "`knn`", "`corn`")
-    for level in (line.split("/")[0].split("@")[1] for line in listed.split() if line.startswith("eigen@")):
+    for level in (
+        line.split("/")[0].split("@")[1] for line in listed.split() if line.startswith("eigen@")
+    ):
         eigen, *others = (flops / ours(f"{name}@{level}")[0] / 1e9 for name, flops in work.items())
         print_row([level, f"{eigen:.0f}", *(f"{rate:.0f} ({rate / eigen:.0%})" for rate in others)])
 

@@ -43,7 +43,7 @@ Rows read_rows(const fs::path& file, std::size_t columns) {
 
 /// `body(state)` gives the test error.
 template <class Body>
-void add(const std::string& name, Body body) {
+void add(const std::string& name, const Body& body) {
   const auto measured = [body](State& state) { state.counters["error"] = body(state); };
   benchmark::RegisterBenchmark(name.c_str(), measured)
       ->UseRealTime()
@@ -76,11 +76,13 @@ auto mapping(const fs::path& file, const std::string& spec) {
     const Job job = make_job();
     describe_component(Kind::mapper, spec, job.context());
     std::unique_ptr<const ThresholdMapper> mapper;
-    while (state.KeepRunning())
+    while (state.KeepRunning()) {
       mapper = fit_component<ThresholdMapper>(spec, rows.data(), job.context());
+    }
     std::vector<Rank> ranks;
-    for (const double score : rows.features.cells())
+    for (const double score : rows.features.cells()) {
       ranks.push_back(rank_of(score, mapper->cuts()));
+    }
     return mean_error(rows.ranks, ranks);
   };
 }
@@ -100,21 +102,24 @@ void add_workloads(const fs::path& folder) {
   add("ordered-forest",
       fitting(fireman, 10, "ordered-forest(trees=100,features=0.3,splits=best,min_leaf=1)"));
   add("cumulative-forest", fitting(fireman, 10, "cumulative-forest(trees=100)"));
-  for (const std::string name : {"nnrank", "or-cnn", "coral", "corn", "condor"})
+  for (const std::string name : {"nnrank", "or-cnn", "coral", "corn", "condor"}) {
     add(name, fitting(fireman, 10, name + network));
+  }
   add("corn-default-inputs", fitting(fireman, 10, "corn(dropout=0.2,epochs=20)"));
-  for (const char* name : {"exact", "dijkstra"})
+  for (const char* name : {"exact", "dijkstra"}) {
     add(name, mapping(folder / "million-scores.f64", name));
+  }
   add("sort", [=](State& state) {
     std::vector<double> scores = read_rows(folder / "million-scores.f64", 1).features.release();
-    while (state.KeepRunning())
-      std::sort(scores.begin(),
-                scores.end());  // NOLINT(modernize-use-ranges): the yardstick by name
+    while (state.KeepRunning()) {
+      std::ranges::sort(scores);
+    }
     return 0.0;
   });
   add("read", [=](State& state) {
-    while (state.KeepRunning())
+    while (state.KeepRunning()) {
       lab::read_table(folder / "million.csv", {.target = "y"}, make_job().context());
+    }
     return 0.0;
   });
 
@@ -124,9 +129,10 @@ void add_workloads(const fs::path& folder) {
     add("eigen@" + set, [=](State& state) {
       const Job job = make_job(1, set);
       const Rows rows = Rows::of_scores({0}, {0}, 2);
-      while (state.KeepRunning())
+      while (state.KeepRunning()) {
         fit_component<ThresholdMapper>("eigen-product(size=1024,repeats=10)", rows.data(),
                                        job.context());
+      }
       return 0.0;
     });
   }

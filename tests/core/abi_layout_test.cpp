@@ -61,10 +61,10 @@ PIN(ordkit_batch, cuts, 48);
 PIN(ordkit_batch, ranks, 56);
 PIN(ordkit_batch, probabilities, 64);
 
-PIN(ordkit_folds, target, 0);
-PIN(ordkit_folds, add, 8);
-PIN(ordkit_folds, note, 16);
-static_assert(sizeof(ordkit_folds) == 32);
+PIN(ordkit_folds, size, 0);
+PIN(ordkit_folds, target, 8);
+PIN(ordkit_folds, add, 16);
+PIN(ordkit_folds, note, 24);
 
 PIN(ordkit_request, size, 0);
 PIN(ordkit_request, spec, 8);

@@ -19,8 +19,9 @@ TEST(Registry, NamesAndSkipsFilesThatAreNoPlugins) {
   folder.write("half.so", library.substr(0, library.size() / 2));
   folder.write("nearly.so", library.substr(0, library.size() - 100));
   folder.write("renamed.so", library);
-  for (const char* name : {"newer-table.so", "newer-symbol.so"})
+  for (const char* name : {"newer-table.so", "newer-symbol.so"}) {
     fs::copy(built_path("fixtures/unusable") / name, folder / name);
+  }
 
   const Registry registry(plugin_folders({folder.path()}));
   EXPECT_THAT(

@@ -28,8 +28,9 @@ TEST(Pool, TheFirstFailureByIndexWins) {
   const auto fail_from_third = [](std::size_t i) {
     if (i >= 3) throw Error("task ", i);
   };
-  for (int round = 0; round < 50; ++round)
+  for (int round = 0; round < 50; ++round) {
     EXPECT_EQ(error_of([&] { context().parallel_for(100, fail_from_third); }), "task 3");
+  }
 }
 
 TEST(Boundary, AFailureCarriesItsPath) {

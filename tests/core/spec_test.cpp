@@ -64,8 +64,9 @@ TEST_F(SpecTest, ValuesAreCheckedAgainstTheirDeclarations) {
 }
 
 TEST_F(SpecTest, BadSyntaxAndDeepNestingAreRefused) {
-  for (const char* text : {"", "knn(", "knn+", "knn(k=)", "knn)", "a+b+c", "column(name='x"})
+  for (const char* text : {"", "knn(", "knn+", "knn(k=)", "knn)", "a+b+c", "column(name='x"}) {
     EXPECT_THAT(error(text), mentions("cannot read the spec")) << text;
+  }
   EXPECT_THAT(error("{\"name\":"), mentions("invalid JSON"));
   EXPECT_THAT(error(R"({"name":"corn","epochs":3})"), mentions("\"parameters\""));
   std::string deep;

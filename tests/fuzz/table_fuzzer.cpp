@@ -16,8 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
                     [flags = std::bitset<8>(bytes[0])](std::string_view text, const Job& job) {
                       static const int file = memfd_create("table", 0);
                       if (ftruncate(file, 0) != 0 ||
-                          pwrite(file, text.data(), text.size(), 0) != std::ssize(text))
+                          pwrite(file, text.data(), text.size(), 0) != std::ssize(text)) {
                         std::abort();
+                      }
                       const std::string path = concat("/proc/self/fd/", file);
 
                       lab::TableOptions options{.target = "y",

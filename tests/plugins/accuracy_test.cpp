@@ -30,6 +30,12 @@ TEST(Bestiary, MatchesScikitLearnAndClm) {
   const lab::Model logit =
       lab::Model::fit(*design.train, "ordered-logit(brant=never)", {}, host.context());
   EXPECT_NEAR(scalar(report_of(logit.component()), "log-likelihood"), -1833.135676, 1e-6);
+
+  // As a feature, the book separates levels, and leaves some cuts in wide gaps.
+  lab::Model::fit(lab::read_table(*data / "bestiary/train.csv",
+                                  {.target = "level", .time = "published"}, host.context()),
+                  "ordered-logit(brant=never)", {}, host.context());
+  EXPECT_THAT(host.said(), mentions("fitted with the penalty"));
 }
 
 }  // namespace

@@ -24,8 +24,9 @@ TEST(Thresholded, FitsItsMapperOnOutOfFoldScores) {
     const Subset train(rows.data(), fold.train);
     const auto scores = fit_component<Regressor>("knn(k=1)", train.data(), context())
                             ->predict(gather_rows(rows.features, fold.test), context());
-    for (std::size_t i = 0; i < scores.size(); ++i)
+    for (std::size_t i = 0; i < scores.size(); ++i) {
       error += std::abs(scores[i] - rows.ranks[fold.test[i]]) / 200;
+    }
   }
   ASSERT_GT(error, 0.3);  // On its own training rows, it would be 0.
   EXPECT_NEAR(scalar(mapper_report(*fit("knn(k=1)+exact", rows)), "mean cost with plain rounding"),
@@ -121,8 +122,9 @@ TEST(Auto, FavoursTheGoodMemberAndLeavesOutOneThatFails) {
 
 TEST(Auto, SaysWhenADefaultMemberIsNotInstalled) {
   const Scratch folder;
-  for (const char* name : {"auto.so", "kfold.so", "ordered-logit.so"})
+  for (const char* name : {"auto.so", "kfold.so", "ordered-logit.so"}) {
     std::filesystem::create_symlink(plugin_folders().front() / name, folder / name);
+  }
   const Job job(Runtime({.folders = {folder.path()}}));
   const Json report = report_of(*fit("auto", synthetic(30, 2, 3), job.context()));
   EXPECT_EQ(table_rows(report, "members").size(), 1);

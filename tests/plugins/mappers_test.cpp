@@ -46,18 +46,23 @@ double brute_force(const Rows& rows, const Candidates& candidates, Metric metric
 Rows random_case(Random& random, std::size_t size) {
   const std::size_t levels = 2 + random.below(3);
   Rows rows(Matrix(size + 2, 1), {0, static_cast<Rank>(levels - 1)}, levels);
-  for (std::size_t k = 1; k < levels; ++k)
+  for (std::size_t k = 1; k < levels; ++k) {
     rows.values[k] = rows.values[k - 1] + 1 + static_cast<double>(random.below(2));
-  while (rows.ranks.size() < size + 2)
+  }
+  while (rows.ranks.size() < size + 2) {
     rows.ranks.push_back(static_cast<Rank>(random.below(levels)));
-  for (std::size_t i = 0; i < size + 2; ++i)
+  }
+  for (std::size_t i = 0; i < size + 2; ++i) {
     rows.features(i, 0) = rows.data().target(i) + std::round(4 * random.normal()) / 4;
+  }
   rows.costs = distance_costs(rows.values);
-  if (random.below(2) == 0)
+  if (random.below(2) == 0) {
     std::ranges::generate(rows.costs.cells(), [&] { return random.uniform(0, 5); });
-  if (random.below(2) == 0)
+  }
+  if (random.below(2) == 0) {
     std::generate_n(std::back_inserter(rows.weights), size + 2,
                     [&] { return random.uniform(0.1, 4); });
+  }
   return rows;
 }
 
@@ -84,8 +89,9 @@ TEST_P(EachObjective, DijkstraEqualsBruteForceOnOverlappingGrids) {
     const Rows rows = random_case(random, size);
     Candidates candidates(rows.values.size() - 1);
     for (std::size_t k = 0; k < candidates.size(); ++k) {
-      for (int quarter = -2; quarter <= 6; ++quarter)
+      for (int quarter = -2; quarter <= 6; ++quarter) {
         candidates[k].push_back(cut_at(rows.values, k, quarter / 4.0));
+      }
     }
     EXPECT_NEAR(reached("dijkstra(from=-0.5,to=1.5,step=0.25,", rows),
                 brute_force(rows, candidates, GetParam()), 1e-9);
@@ -96,8 +102,9 @@ TEST_P(EachObjective, SingleTakesTheBestOffsetAndTpeNeverLosesToRounding) {
   for_all(60, 40, [](Random& random, std::size_t size) {
     const Rows rows = random_case(random, size);
     double least = std::numeric_limits<double>::infinity();
-    for (int step = 2; step <= 18; ++step)
+    for (int step = 2; step <= 18; ++step) {
       least = std::min(least, loss(rows, cuts_at(rows.values, step / 20.0), GetParam()));
+    }
     EXPECT_NEAR(reached("single(", rows), least, 1e-9);
     EXPECT_LE(reached("tpe(trials=20,", rows),
               loss(rows, cuts_at(rows.values, 0.5), GetParam()) + 1e-9);
@@ -109,8 +116,9 @@ INSTANTIATE_TEST_SUITE_P(Mappers, EachObjective,
 
 TEST(Mappers, RowsOutsideTheOuterCutsAreCharged) {
   const Rows rows = Rows::of_scores({0.3, 0.7, 1.3, 1.7}, {0, 1, 1, 2}, 3);
-  for (const char* spec : {"round", "single", "tpe", "dijkstra", "exact"})
+  for (const char* spec : {"round", "single", "tpe", "dijkstra", "exact"}) {
     EXPECT_THAT(cuts_of(spec, rows), ElementsAre(0.5, 1.5)) << spec;
+  }
 }
 
 TEST(Mappers, TiesAndEmptyStretchesStayNearestRounding) {

@@ -35,8 +35,9 @@ float loss_at(const Loss& loss, const std::vector<float>& z, float rank,
   std::vector<Floats> slopes(z.size());
   std::ranges::transform(z, logits.begin(), simd::all);
   const float value = loss(logits, simd::all(rank), slopes)[0];
-  for (std::size_t k = 0; gradient != nullptr && k < z.size(); ++k)
+  for (std::size_t k = 0; gradient != nullptr && k < z.size(); ++k) {
     gradient->push_back(slopes[k][0]);
+  }
   return value;
 }
 
@@ -162,7 +163,7 @@ INSTANTIATE_TEST_SUITE_P(Networks, EachNetwork,
 
 TEST(Networks, OnlyIndependentOutputsCrossOnWildInput) {
   // Noise for labels, absent levels and a large step give outputs every chance to cross.
-  Rows rows = synthetic(300, 3, 12, 1, 50);
+  const Rows rows = synthetic(300, 3, 12, 1, 50);
   for (const char* name : {"coral", "corn", "condor", "or-cnn", "nnrank"}) {
     const auto model = fit_component<OrdinalModel>(
         concat(name, "(hidden=[32],epochs=10,patience=0,learning_rate=0.1,decision=native)"),

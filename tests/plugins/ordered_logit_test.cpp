@@ -51,8 +51,9 @@ TEST_P(EachCase, OrderedLogitMatchesClm) {
   const lab::Model model = test.fit("ordered-logit");
   const auto rows = test.predict(model);
   if (expected.contains("new_labels")) {
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       EXPECT_EQ(rows[i][0], expected["new_labels"][i].dump());
+    }
     return;
   }
 
@@ -74,8 +75,9 @@ TEST_P(EachCase, OrderedLogitMatchesClm) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Json p = expected["new_probabilities"][i];
     if (GetParam() == "missing-level") p.insert(p.begin() + 2, 0.0);
-    for (std::size_t k = 0; k < p.size(); ++k)
+    for (std::size_t k = 0; k < p.size(); ++k) {
       EXPECT_NEAR(std::stod(rows[i].at(k + 1)), p[k], 1e-6);
+    }
   }
 }
 
@@ -83,8 +85,9 @@ TEST_P(EachCase, EveryModelCopes) {
   const Case test(GetParam());
   const std::size_t rows = cells_of(read(test.folder / "new.csv")).size() - 1;
   // The host refuses any probability or rank that is not valid.
-  for (const std::string& spec : every_model())
+  for (const std::string& spec : every_model()) {
     EXPECT_EQ(test.predict(test.fit(spec)).size(), rows) << spec;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, EachCase,

@@ -39,9 +39,8 @@ Matrix awkward_points(std::size_t rows, std::size_t columns, std::size_t style, 
   Matrix points(rows, columns);
   for (double& cell : points.cells()) {
     const auto coarse = static_cast<double>(random.below(3));
-    cell = style == 0   ? coarse
-           : style == 1 ? 1e4 * coarse + 1e-5 * random.normal()
-                        : random.normal();
+    const double noise = random.normal();
+    cell = std::array{coarse, 1e4 * coarse + 1e-5 * noise, noise}[style];
   }
   return points;
 }
@@ -69,9 +68,10 @@ TEST(Knn, EqualsANaiveSearchAtEveryInstructionSet) {
       const Scaler scaler(rows.data(), static_cast<Scaling>(scale));
       const Matrix points = scaler.apply(rows.features);
       const Matrix scaled = scaler.apply(queries);
-      for (std::size_t q = 0; q < queries.rows(); ++q)
+      for (std::size_t q = 0; q < queries.rows(); ++q) {
         ASSERT_NEAR(found[q], naive_knn(rows, points, scaled.row(q), k, p, uniform), 1e-9)
             << set << " " << spec;
+      }
     });
   }
 }
@@ -99,8 +99,9 @@ TEST(Ridge, ResidualsAreOrthogonalToEveryColumnEvenWhenCollinear) {
   const std::vector<double> fitted = scores("ridge(l2=0)", rows, rows.features);
   for (std::size_t j = 0; j < 4; ++j) {
     double product = 0;
-    for (std::size_t i = 0; i < 600; ++i)
+    for (std::size_t i = 0; i < 600; ++i) {
       product += rows.weights[i] * (rows.ranks[i] - fitted[i]) * rows.features(i, j);
+    }
     EXPECT_NEAR(product, 0, 1e-6);
   }
 }

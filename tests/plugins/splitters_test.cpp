@@ -23,8 +23,9 @@ Rows on_days(const std::vector<std::int64_t>& days) {
 /// At least ten dates, in no order and of uneven size.
 Rows random_dates(Random& random, std::size_t size) {
   std::vector<std::int64_t> days{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-  while (days.size() < size + 10)
+  while (days.size() < size + 10) {
     days.push_back(static_cast<std::int64_t>(random.below(1 + random.below(30))));
+  }
   random.shuffle(days);
   return on_days(days);
 }
@@ -55,9 +56,10 @@ TEST(Splitters, KFoldTestsEachRowOnceAndKeepsDatesAndGroupsWhole) {
   for_all(100, 200, [](Random& random, std::size_t size) {
     Rows rows = random_dates(random, size);
     // A group spans up to two dates.
-    for (const std::int64_t time : rows.times)
+    for (const std::int64_t time : rows.times) {
       rows.groups.push_back(time / ticks_per_time_unit / 2 * 2 +
                             static_cast<std::int64_t>(random.below(2)));
+    }
     std::vector<int> tested(rows.ranks.size());
     for (const Fold& fold : folds_of("kfold", rows)) {
       EXPECT_FALSE(share_a_key(rows.times, fold) || share_a_key(rows.groups, fold));
@@ -90,6 +92,18 @@ TEST(Splitters, WorkedExamples) {
   rows.groups = {9, 4, 9, 1};
   EXPECT_THAT(folds_of("by-group", rows),
               ElementsAre(Fold{{1, 3}, {0, 2}}, Fold{{0, 2, 3}, {1}}, Fold{{0, 1, 2}, {3}}));
+}
+
+TEST(Splitters, OneHugeDateIsWarnedOfAndInnerFoldsDivideIt) {
+  std::vector<std::int64_t> days{1, 2, 3, 4};
+  days.resize(100, 5);
+  const Rows rows = on_days(days);
+  const Host host;
+  split_rows("kfold", rows.data(), Purpose::evaluation, host.context());
+  EXPECT_THAT(host.said(), mentions("trains on very few"));
+  for (const Fold& fold : inner_folds(rows.data(), context()).folds) {
+    EXPECT_NEAR(static_cast<double>(fold.train.size()), 80, 2);
+  }
 }
 
 TEST(Splitters, TooFewDatesAreAnErrorButInnerFoldsCope) {

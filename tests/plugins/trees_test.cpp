@@ -24,8 +24,9 @@ double error_after(const std::vector<Sample>& samples, const trees::TrainingSet&
       sum += sample.weight * y;
       squares += sample.weight * y * y;
     }
-    for (const auto& [weight, sum, squares] : sides)
+    for (const auto& [weight, sum, squares] : sides) {
       error += weight > 0 ? squares - sum * sum / weight : 0;
+    }
   }
   return error;
 }
@@ -34,14 +35,16 @@ struct NodeCase {
   NodeCase(Random& random, std::size_t size, trees::Splits splits, bool two_values)
       : rows(random_rows(random, size + 6, two_values)),
         set(rows.data(), Scaler(rows.data(), Scaling::none), splits, context()) {
-    for (std::uint32_t i = 0; i < set.ranks.size(); ++i)
+    for (std::uint32_t i = 0; i < set.ranks.size(); ++i) {
       samples.push_back({i, set.ranks[i], set.weights[i], static_cast<float>(set.ranks[i])});
+    }
   }
 
   static Rows random_rows(Random& random, std::size_t count, bool two_values) {
     Rows rows = synthetic(count, 5, 6, random.next(), 1);
-    for (double& cell : rows.features.cells())
+    for (double& cell : rows.features.cells()) {
       cell = two_values ? static_cast<double>(cell > 0) : std::round(8 * cell);
+    }
     for (std::size_t i = 0; i < count; ++i) rows.weights.push_back(random.uniform(0.2, 3));
     return rows;
   }
@@ -56,8 +59,9 @@ struct NodeCase {
           return value(sample, j) <= value(at, j);
         };
         const auto left = std::ranges::count_if(samples, goes_left);
-        if (left >= 2 && std::ssize(samples) - left >= 2)
+        if (left >= 2 && std::ssize(samples) - left >= 2) {
           least = std::min(least, error_after(samples, set, cumulative, goes_left));
+        }
       }
     }
     return least;
@@ -117,6 +121,14 @@ TEST(Forests, FullRandomTreesReproduceTheirTrainingLevelsAtEveryInstructionSet) 
           << set << spec;
     }
   }
+}
+
+TEST(Boosting, EachRoundDrawsOtherRowsSoThatAllAreLearned) {
+  if (!Host().runtime.registry().has("boost")) GTEST_SKIP() << "built without XGBoost";
+  const Rows noise = synthetic(100, 3, 4, 1, 50);
+  const auto model = fit_component<OrdinalModel>(
+      "boost(rows=0.5,rounds=300,depth=10,patience=0)+round", noise.data(), context());
+  EXPECT_EQ(model->predict(noise.features, context()).ranks, noise.ranks);
 }
 
 TEST(Forests, ALeafHoldsTheWeightedSharesOfItsRows) {

@@ -77,8 +77,9 @@ TEST(Cuts, RankOfCountsTheCutsReached) {
 TEST(Decision, TheMedianShortcutHasTheLeastExpectedDistance) {
   for_all(200, 8, [](Random& random, std::size_t size) {
     Rows rows(Matrix(0, 1), {}, size + 1);
-    for (std::size_t k = 1; k <= size; ++k)
+    for (std::size_t k = 1; k <= size; ++k) {
       rows.values[k] = rows.values[k - 1] + random.uniform(0.1, 5);
+    }
     std::vector<double> p(size + 1);
     for (double& value : p) value = random.normal();
     softmax(p);

@@ -51,10 +51,11 @@ std::optional<fs::path> public_data() {
   const char* const named = std::getenv("ORDKIT_DATA");
   const char* const in_ci = std::getenv("CI");
   // NOLINTEND(concurrency-mt-unsafe)
-  const fs::path folder = named != nullptr ? named : ORDKIT_TEST_SOURCES "/../../shared/data";
+  fs::path folder = named != nullptr ? named : ORDKIT_TEST_SOURCES "/../../shared/data";
   if (fs::exists(folder / "bestiary")) return folder;
-  if (in_ci != nullptr && std::string(in_ci) == "true")
+  if (in_ci != nullptr && std::string(in_ci) == "true") {
     ADD_FAILURE() << "no public data in " << folder;
+  }
   return std::nullopt;
 }
 

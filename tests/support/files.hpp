@@ -20,8 +20,7 @@ public:
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::string operator/(const std::string& name) const { return path_ / name; }
   /// Gives the file's path.
-  std::string write(const std::string& name,
-                    const std::string& bytes) const;  // NOLINT(modernize-use-nodiscard)
+  std::string write(const std::string& name, const std::string& bytes) const;
   [[nodiscard]] std::vector<std::string> names() const;
 
 private:

@@ -48,8 +48,9 @@ inline std::string predict_text(const lab::Model& model, const std::filesystem::
 /// The shipped plugins, without those made for tests.
 inline std::vector<Descriptor> shipped_plugins() {
   std::vector<Descriptor> found;
-  for (const auto& plugin : Registry({plugin_folders().front()}).all())
+  for (const auto& plugin : Registry({plugin_folders().front()}).all()) {
     found.push_back(plugin->descriptor);
+  }
   return found;
 }
 

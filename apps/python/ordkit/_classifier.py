@@ -12,7 +12,16 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from . import _native
-from ._frames import Column, Floats, as_column, as_words, checked_weights, floats_or_none, make_frame
+from ._frames import (
+    Column,
+    Floats,
+    as_column,
+    as_words,
+    categorical_names,
+    checked_weights,
+    floats_or_none,
+    make_frame,
+)
 from ._host import Folders, Path, Spec, seed_of, session, spec_text
 from ._scale import levels_from_names, levels_of, names_of, ranks_of
 
@@ -24,7 +33,9 @@ def _has_names(X: Any) -> bool:
 def _columns_of(X: Any) -> list[Column]:
     if isinstance(X, pd.DataFrame):
         return [as_column(column) for _, column in X.items()]
-    return [(column, None) for column in check_array(X, dtype=float, ensure_all_finite="allow-nan").T]
+    return [
+        (column, None) for column in check_array(X, dtype=float, ensure_all_finite="allow-nan").T
+    ]
 
 
 def _positional_names(count: int) -> list[str]:
@@ -108,7 +119,10 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         names = list(X.columns) if _has_names(X) else _positional_names(len(features))
         labels = column_or_1d(y, warn=True)
         classes = levels_of(y, self.levels)
-        levels = names_of(classes)
+        levels, ranks = names_of(classes), ranks_of(labels, classes)
+        weights = None if sample_weight is None else checked_weights(sample_weight)
+        if weights is not None and len(weights) == len(ranks) and np.ptp(ranks[weights > 0]) == 0:
+            raise ValueError("the rows that have weight hold only one class")
 
         # The host takes one frame, so the other arrays join it under names that no feature has.
         columns = list(zip(names, features, strict=True))
@@ -121,18 +135,20 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             columns.append((name, column))
             return name
 
-        target = add(str(getattr(y, "name", None) or "y"), (ranks_of(labels, classes).astype(float), levels))
+        target = add(str(getattr(y, "name", None) or "y"), (ranks.astype(float), levels))
         options = _native.TableOptions(
             target,
             levels,
             time="" if time is None else add("time", as_column(time)),
             group="" if groups is None else add("group", as_words(pd.Series(groups))),
-            weight="" if sample_weight is None else add("weight", (checked_weights(sample_weight), None)),
-            categorical=[name for name in names if _has_names(X) and isinstance(X[name].dtype, pd.CategoricalDtype)],
+            weight="" if weights is None else add("weight", (weights, None)),
+            categorical=categorical_names(X) if _has_names(X) else [],
         )
         host = self._session()
         table = make_frame(columns).into_table(host, options, floats_or_none(self.cost))
-        fit_options = _native.FitOptions(seed_of(self.random_state), self.inner_split, bool(self.balance))
+        fit_options = _native.FitOptions(
+            seed_of(self.random_state), self.inner_split, bool(self.balance)
+        )
         fitted = table.fit(host, spec_text(self.model), fit_options)
         return self._adopt(fitted, classes, names, named=_has_names(X))
 
@@ -189,14 +205,17 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
     def _describe(self, spec: Spec | None = None) -> Any:
         return json.loads(self._session().describe(spec_text(spec or self.model)))
 
-    def _adopt(self, fitted: _native.Model, classes: NDArray[Any], names: list[str], *, named: bool) -> "OrdinalClassifier":
-        self._fitted: _native.Model = fitted
+    def _adopt(
+        self, fitted: _native.Model, classes: NDArray[Any], names: list[str], *, named: bool
+    ) -> "OrdinalClassifier":
+        self._fitted = fitted
         self.classes_: NDArray[Any] = classes
         self.report_ = json.loads(fitted.report)
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def _predict(self, X: Any) -> tuple[NDArray[np.int32], Floats]:
@@ -208,12 +227,15 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             names = list(getattr(self, "feature_names_in_", _positional_names(self.n_features_in_)))
         if len(names) != len(features):
             raise ValueError(
-                f"X has {len(features)} features, but {type(self).__name__} is expecting {len(names)} features as input"
+                f"X has {len(features)} features, but {type(self).__name__} "
+                f"is expecting {len(names)} features as input"
             )
         return self._fitted.predict(self._session(), make_frame(zip(names, features, strict=True)))
 
 
-def load(path: Path, *, n_jobs: int | None = None, plugin_dirs: Folders = None) -> OrdinalClassifier:
+def load(
+    path: Path, *, n_jobs: int | None = None, plugin_dirs: Folders = None
+) -> OrdinalClassifier:
     """Read a model file from ``ordkit fit`` or ``OrdinalClassifier.save``.
 
     The file lists only the columns that the model uses, and an array must hold just those, as
@@ -221,5 +243,7 @@ def load(path: Path, *, n_jobs: int | None = None, plugin_dirs: Folders = None) 
     """
     fitted = _native.Model.from_bytes(session(n_jobs, plugin_dirs), pathlib.Path(path).read_bytes())
     classes = levels_from_names(fitted.labels)
-    estimator = OrdinalClassifier(fitted.spec, levels=classes, n_jobs=n_jobs, plugin_dirs=plugin_dirs)
+    estimator = OrdinalClassifier(
+        fitted.spec, levels=classes, n_jobs=n_jobs, plugin_dirs=plugin_dirs
+    )
     return estimator._adopt(fitted, classes, fitted.columns, named=True)

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._frames import as_column, as_words, floats_or_none, make_frame
+from ._frames import as_column, categorical_names, floats_or_none, make_frame
 from ._host import Folders, Path, Spec, seed_of, session, spec_text, tell
 from ._scale import levels_of, names_of
 
@@ -29,10 +29,19 @@ class _Problem:
     plugin_dirs: Folders
 
     def study(self, host: _native.Session) -> _native.Study:
-        categorical = self.table["categorical"]
-        frame = make_frame((str(name), as_words(column) if name in categorical else as_column(column)) for name, column in self.frame.items())
-        table = frame.into_table(host, _native.TableOptions(**self.table), floats_or_none(self.cost))
-        return _native.Study(host, table, self.split, self.models, self.metric, _native.FitOptions(**self.fit), self.explain)
+        frame = make_frame((str(name), as_column(column)) for name, column in self.frame.items())
+        table = frame.into_table(
+            host, _native.TableOptions(**self.table), floats_or_none(self.cost)
+        )
+        return _native.Study(
+            host,
+            table,
+            self.split,
+            self.models,
+            self.metric,
+            _native.FitOptions(**self.fit),
+            self.explain,
+        )
 
 
 def _collect_into(warnings: list[str]) -> Callable[[bool, str], None]:
@@ -54,10 +63,17 @@ def _itself(problem: _Problem) -> _Problem:
     return problem
 
 
-def _run_on_cluster(client: Any, problem: _Problem, study: _native.Study, warnings: list[str]) -> dict[str, list[bytes | str]]:
+def _run_on_cluster(
+    client: Any, problem: _Problem, study: _native.Study, warnings: list[str]
+) -> dict[str, list[bytes | str]]:
     # Unlike scattered data, a task's result is made again if its worker dies.
     shared = client.submit(_itself, problem, pure=False)
-    futures = {spec: [client.submit(_run_fold, shared, spec, fold, pure=False) for fold in range(study.folds)] for spec in study.specs}
+    futures = {
+        spec: [
+            client.submit(_run_fold, shared, spec, fold, pure=False) for fold in range(study.folds)
+        ]
+        for spec in study.specs
+    }
     outcomes = client.gather(futures)
     warnings += [warning for folds in outcomes.values() for _, said in folds for warning in said]
     return {spec: [result for result, _ in folds] for spec, folds in outcomes.items()}
@@ -129,7 +145,7 @@ def compare(
             "group": group or "",
             "weight": weight or "",
             "ignore": listed(ignore),
-            "categorical": listed(categorical),
+            "categorical": [*listed(categorical), *categorical_names(frame)],
             "dates": dates,
         },
         cost=cost,

@@ -34,6 +34,10 @@ def as_column(values: Any) -> Column:
     return as_words(series)
 
 
+def categorical_names(frame: pd.DataFrame) -> list[str]:
+    return [str(name) for name in frame.select_dtypes("category").columns]
+
+
 def make_frame(columns: Iterable[tuple[str, Column]]) -> _native.Frame:
     names, contents = zip(*columns, strict=True)
     numbers, words = zip(*contents, strict=True)

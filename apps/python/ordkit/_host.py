@@ -76,4 +76,6 @@ def plugins(plugin_dirs: Folders = None) -> pd.DataFrame:
     host = session(plugin_dirs=plugin_dirs)
     for problem in host.problems(folder_list(plugin_dirs)):
         tell(True, problem)
-    return pd.DataFrame(json.loads(host.plugins()))[["name", "kind", "summary", "parameters", "path"]]
+    return pd.DataFrame(json.loads(host.plugins()))[
+        ["name", "kind", "summary", "parameters", "path"]
+    ]

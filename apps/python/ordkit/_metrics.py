@@ -35,7 +35,9 @@ def metric(
     return truth.metric(name, ranks_of(y_pred, scale), floats_or_none(probabilities))
 
 
-def _score(name: str, estimator: Any, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
+def _score(
+    name: str, estimator: Any, X: Any, y: Any, sample_weight: ArrayLike | None = None
+) -> float:
     classes = scale = estimator.classes_
     # A test fold may hold a numeric level that its training rows lack.
     if classes.dtype.kind in "iuf" and np.all(np.diff(classes) > 0):
@@ -46,7 +48,15 @@ def _score(name: str, estimator: Any, X: Any, y: Any, sample_weight: ArrayLike |
         probabilities[:, ranks_of(classes, scale)] = estimator.predict_proba(X)
     final = estimator[-1] if hasattr(estimator, "steps") else estimator
     cost = getattr(final, "cost", None) if name == "cost" else None
-    value = metric(name, y, estimator.predict(X), levels=scale, probabilities=probabilities, sample_weight=sample_weight, cost=cost)
+    value = metric(
+        name,
+        y,
+        estimator.predict(X),
+        levels=scale,
+        probabilities=probabilities,
+        sample_weight=sample_weight,
+        cost=cost,
+    )
     return value if _native.higher_is_better(name) else -value
 
 

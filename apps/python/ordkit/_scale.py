@@ -15,14 +15,15 @@ def levels_of(y: Any, declared: ArrayLike | None, *, allow_fractions: bool = Fal
     dtype = getattr(y, "dtype", None)
     if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
         return np.asarray(dtype.categories)
-    found = np.asarray(pd.Series(pd.Series(np.ravel(y)).dropna().unique()).infer_objects())
+    labels = np.asarray(y).ravel()
+    found = np.asarray(pd.Series(labels).dropna().drop_duplicates().infer_objects())
     if found.dtype.kind not in "biuf":
         raise ValueError(
-            f"the labels are words ({', '.join(sorted(map(str, found))[:30])}), which have no order; "
-            "pass levels=[lowest, ..., highest], or make them an ordered categorical"
+            f"the labels are words ({', '.join(sorted(map(str, found))[:30])}), which "
+            "have no order; pass levels=[lowest, ..., highest], or make them an ordered categorical"
         )
     if not allow_fractions:
-        check_classification_targets(np.ravel(y).astype(found.dtype))
+        check_classification_targets(labels.astype(found.dtype))
     return np.sort(found)
 
 
@@ -45,8 +46,10 @@ def levels_from_names(names: list[str]) -> NDArray[Any]:
 
 
 def ranks_of(y: Any, levels: NDArray[Any]) -> NDArray[np.int32]:
-    labels = np.ravel(y)
+    labels = np.asarray(y).ravel()
     ranks = pd.Index(levels).get_indexer(labels)
     if (ranks < 0).any():
-        raise ValueError(f"the label {labels[ranks < 0][0]} is not one of the levels {levels.tolist()}")
+        raise ValueError(
+            f"the label {labels[ranks < 0][0]} is not one of the levels {levels.tolist()}"
+        )
     return np.asarray(ranks, dtype=np.int32)

@@ -19,7 +19,7 @@ def make_folds(
     host: _native.Session, spec: str, y: Any, time: Any, groups: Any, seed: int, *, inner: bool
 ) -> list[Fold]:
     """``y`` only stratifies, so its labels need no order."""
-    ranks, strata = pd.factorize(np.ravel(y), sort=True, use_na_sentinel=False)
+    ranks, strata = pd.factorize(np.asarray(y).ravel(), sort=True, use_na_sentinel=False)
     labels = _native.Labels(ranks.astype(np.int32), [str(k) for k in range(max(len(strata), 2))])
     times = None if time is None else make_frame([("time", as_column(time))]).times(host)
     keys = None if groups is None else pd.factorize(pd.Series(groups))[0]
@@ -51,7 +51,9 @@ class Splitter(BaseCrossValidator):
             raise ValueError(f"X, y, groups and time must have one length, not {sorted(counts)}")
         strata = np.zeros(counts.pop()) if y is None or self._ignores_labels else y
         host = session(plugin_dirs=self.plugin_dirs)
-        yield from make_folds(host, self.spec, strata, self.time, groups, seed_of(self.random_state), inner=False)
+        yield from make_folds(
+            host, self.spec, strata, self.time, groups, seed_of(self.random_state), inner=False
+        )
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """The number of folds, which may depend on the rows."""

@@ -18,12 +18,21 @@ from ._splitters import Fold, make_folds
 
 
 def _fit(regressor: Any, X: Any, target: Floats, weights: Floats | None) -> Any:
-    return clone(regressor).fit(X, target, **({} if weights is None else {"sample_weight": weights}))
+    return clone(regressor).fit(
+        X, target, **({} if weights is None else {"sample_weight": weights})
+    )
 
 
-def _held_out_scores(regressor: Any, X: Any, target: Floats, weights: Floats | None, fold: Fold) -> Any:
+def _held_out_scores(
+    regressor: Any, X: Any, target: Floats, weights: Floats | None, fold: Fold
+) -> Any:
     train, test = fold
-    fitted = _fit(regressor, _safe_indexing(X, train), target[train], None if weights is None else weights[train])
+    fitted = _fit(
+        regressor,
+        _safe_indexing(X, train),
+        target[train],
+        None if weights is None else weights[train],
+    )
     return fitted.predict(_safe_indexing(X, test))
 
 
@@ -84,7 +93,9 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     ) -> "ThresholdClassifier":
         """Fit the cuts and the regressor. Inner folds keep each time and each group whole."""
         if y is None:
-            raise ValueError("ThresholdClassifier requires y to be passed, but the target y is None")
+            raise ValueError(
+                "ThresholdClassifier requires y to be passed, but the target y is None"
+            )
         X, labels, sample_weight = indexable(X, column_or_1d(y, warn=True), sample_weight)
         classes = levels_of(y, self.levels)
         levels, ranks = names_of(classes), ranks_of(labels, classes)
@@ -94,12 +105,19 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
         host, seed = session(plugin_dirs=self.plugin_dirs), seed_of(self.random_state)
         folds = make_folds(host, self.inner_split, ranks, time, groups, seed, inner=True)
-        tasks = (delayed(_held_out_scores)(self.regressor, X, target, weights, fold) for fold in folds)
+        tasks = (
+            delayed(_held_out_scores)(self.regressor, X, target, weights, fold) for fold in folds
+        )
         scores = np.concatenate(Parallel(n_jobs=self.n_jobs)(tasks)).ravel().astype(float)
         rows = np.concatenate([test for _, test in folds])
         if weights is not None:
             scores, rows = scores[weights[rows] > 0], rows[weights[rows] > 0]
-        held_out = _native.Labels(ranks[rows], levels, None if weights is None else weights[rows], floats_or_none(self.cost))
+        held_out = _native.Labels(
+            ranks[rows],
+            levels,
+            None if weights is None else weights[rows],
+            floats_or_none(self.cost),
+        )
         cuts, report = held_out.fit_cuts(host, self.mapper, scores, seed)
 
         self.classes_: NDArray[Any] = classes

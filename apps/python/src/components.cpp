@@ -30,8 +30,9 @@ struct Labels {
 
 void check_ranks(std::span<const Rank> ranks, std::size_t levels) {
   if (std::ranges::any_of(ranks,
-                          [&](Rank rank) { return static_cast<std::size_t>(rank) >= levels; }))
+                          [&](Rank rank) { return static_cast<std::size_t>(rank) >= levels; })) {
     throw Error("a rank is outside the scale");
+  }
 }
 
 void make_labels(Labels* self, const Array<Rank>& ranks, const std::vector<std::string>& levels,
@@ -75,8 +76,9 @@ auto split(const Labels& labels, const Session& session, const std::string& spec
     return split_rows(spec, data, inner ? Purpose::inner : Purpose::evaluation, job.context());
   });
   nb::list folds;
-  for (auto& [train, test] : found.folds)
+  for (auto& [train, test] : found.folds) {
     folds.append(std::pair(to_numpy(std::move(train)), to_numpy(std::move(test))));
+  }
   return folds;
 }
 

@@ -19,15 +19,17 @@ nb::bytes to_python(const std::string& bytes) { return nb::bytes(bytes.data(), b
 /// A column with words holds their indices.
 void make_frame(Frame* self, const Words& names, const std::vector<std::optional<Words>>& words,
                 const Array<double, 2>& cells) {
-  if (names.size() != cells.shape(1) || words.size() != names.size())
+  if (names.size() != cells.shape(1) || words.size() != names.size()) {
     throw Error("each column needs a name");
+  }
   Frame frame{.cells = Matrix(view_of(cells))};
   for (std::size_t j = 0; j < names.size(); ++j) {
     const lab::Column& column = frame.columns.emplace_back(lab::Column{
         .name = names[j], .is_text = words[j].has_value(), .words = words[j].value_or(Words{})});
     for (std::size_t i = 0; column.is_text && i < frame.rows(); ++i) {
-      if (frame.cells(i, j) < 0 || frame.cells(i, j) >= static_cast<double>(column.words.size()))
+      if (frame.cells(i, j) < 0 || frame.cells(i, j) >= static_cast<double>(column.words.size())) {
         throw Error("a word's index is out of range");
+      }
     }
   }
   new (self) Frame(std::move(frame));
@@ -43,8 +45,9 @@ std::shared_ptr<Table> make_table(Frame& frame, const Session& session,
   });
   if (!costs) return table;
   const std::size_t levels = table->levels.size();
-  if (costs->shape(0) != levels || costs->shape(1) != levels)
+  if (costs->shape(0) != levels || costs->shape(1) != levels) {
     throw Error("cost must be ", levels, " by ", levels, ", true level by predicted level");
+  }
   table->costs = Matrix(view_of(*costs));
   return table;
 }

@@ -3,7 +3,8 @@
  * - Arguments are borrowed for the call, and whoever allocates frees.
  * - No function lets an exception out. It returns a status, and with ORDKIT_FAILED writes one
  *   line of UTF-8 to `error`.
- * - A struct that may grow starts with its own `size`; fields are only ever added at the end.
+ * - A struct that may grow starts with its own `size`; fields are only ever added at the end,
+ *   and are read only if `size` covers them. A struct without a `size` never changes.
  * - Every function may be called from several threads at once, `destroy` aside.
  */
 #ifndef ORDKIT_ABI_H
@@ -79,6 +80,7 @@ typedef struct ordkit_state {
 typedef struct ordkit_fitted {
   void* self;
   int32_t has_probabilities;
+  int32_t reserved; /* 0 */
 } ordkit_fitted;
 
 /* Rows to predict and room for the answer. Outputs that the kind does not give are NULL. */
@@ -94,6 +96,7 @@ typedef struct ordkit_batch {
 
 /* Takes a splitter's folds, one call each, and a remark on how they were made. */
 typedef struct ordkit_folds {
+  size_t size;
   void* target;
   ordkit_status (*add)(void* target, const size_t* train, size_t train_count, const size_t* test,
                        size_t test_count);

@@ -139,7 +139,8 @@ inline ordkit_folds folds_into(Split& split) {
       return ORDKIT_FAILED;
     }
   };
-  return {.target = &split, .add = add, .note = sink_into(split.note)};
+  return {
+      .size = sizeof(ordkit_folds), .target = &split, .add = add, .note = sink_into(split.note)};
 }
 
 inline void write(const ordkit_folds& out, const Split& split) {

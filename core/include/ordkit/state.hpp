@@ -36,10 +36,10 @@ public:
   }
 
   /// Several values, in order.
-  template <class First, class Second, class... Rest>
-  void write(const First& first, const Second& second, const Rest&... rest) {
-    write(first);
-    write(second, rest...);
+  template <class... Values>
+    requires(sizeof...(Values) > 1)
+  void write(const Values&... values) {
+    (write(values), ...);
   }
 
   template <Plain T>

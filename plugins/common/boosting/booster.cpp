@@ -39,9 +39,8 @@ public:
     set("nthread", "1");
     set("tree_method", "hist");
     set("base_score", "0");
+    // Its generator belongs to the thread, so a fit must not yield its thread to the pool.
     set("seed", to_text(seed >> 33U));
-    // Its generator belongs to the thread, which other fits use too.
-    set("seed_per_iteration", "1");
     set("eta", to_text(options.learning_rate));
     set("max_depth", to_text(options.depth));
     set("min_child_weight", to_text(options.min_weight));
@@ -133,8 +132,9 @@ Ensemble boost(Objective& objective, const BoostOptions& options, const Dataset&
 
     curve.x.push_back(static_cast<double>(round + 1));
     errors.push_back(objective.error(watched.data, watched.scores));
-    if (!std::isfinite(errors.back()))
+    if (!std::isfinite(errors.back())) {
       throw Error("boosting diverged; lower learning_rate, or raise l2");
+    }
     if (round == 0 || !held_out || errors.back() < errors[best]) {
       best = round;
       objective.keep();

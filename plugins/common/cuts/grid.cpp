@@ -37,8 +37,9 @@ Grid::Grid(const Dataset& data, std::vector<double> offsets) : offsets_(std::mov
     weight_below_(reached + 1, data.rank(i)) += data.weight(i);
   }
   for (std::size_t stop = 1; stop <= last_stop(); ++stop) {
-    for (std::size_t y = 0; y < data.levels(); ++y)
+    for (std::size_t y = 0; y < data.levels(); ++y) {
       weight_below_(stop, y) += weight_below_(stop - 1, y);
+    }
   }
 }
 

@@ -29,8 +29,9 @@ Series score_distributions(const Dataset& data, const std::vector<double>& cuts)
       .y_label = "rows, relative to the level's peak",
       .marks = {{"fitted cuts", cuts}, {"plain rounding", cuts_at(data.level_values, 0.5)}}};
   if (!std::isnormal(width)) return series;
-  for (std::size_t bin = 0; bin < bins; ++bin)
+  for (std::size_t bin = 0; bin < bins; ++bin) {
     series.x.push_back(low + static_cast<double>(bin) * width);
+  }
 
   Matrix weights(data.levels(), bins);
   for (std::size_t i = 0; i < data.rows(); ++i) {
@@ -42,8 +43,9 @@ Series score_distributions(const Dataset& data, const std::vector<double>& cuts)
     if (peak == 0) continue;
     auto& [name, heights] = series.lines.emplace_back();
     name = data.level_label(y);
-    for (const double weight : weights.row(y))
+    for (const double weight : weights.row(y)) {
       heights.push_back(std::round(100 * weight / peak) / 100);
+    }
   }
   return series;
 }

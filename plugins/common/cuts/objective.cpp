@@ -64,7 +64,7 @@ std::vector<double> Objective::minimise(const Solver& solver) const {
     std::vector<double> next = solve(solver, kappa_costs(lambda));
     const double ratio = loss(next);
     if (ratio <= lambda + 1e-12) cuts = std::move(next);
-    if (ratio >= lambda - 1e-12) return cuts;
+    if (!(ratio < lambda - 1e-12)) return cuts;
     lambda = ratio;
   }
 }

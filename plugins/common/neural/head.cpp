@@ -7,9 +7,8 @@
 namespace ordkit::neural {
 
 std::vector<float> task_weights(TaskWeights scheme, const Dataset& data) {
-  const double power = scheme == TaskWeights::uniform ? 0
-                       : scheme == TaskWeights::sqrt  ? 0.5
-                                                      : -0.5;
+  constexpr std::array powers{0.0, -0.5, 0.5};
+  const double power = powers[static_cast<std::size_t>(scheme)];
   const double rows_per_weight = static_cast<double>(data.rows()) / total_weight(data);
   std::vector<double> counts = level_weights(data);
   counts.pop_back();

@@ -9,8 +9,9 @@ Inputs::Inputs(const Dataset& data, std::size_t bins) : scaler_(data) {
   constexpr float narrowest = 1e-6F;
   for (std::size_t j = 0; j < data.columns() && bins > 1; ++j) {
     std::vector<float> values;
-    for (std::size_t i = 0; i < data.rows(); i += 1 + data.rows() / enough_rows)
+    for (std::size_t i = 0; i < data.rows(); i += 1 + data.rows() / enough_rows) {
       values.push_back(scaler_.apply<float>(j, data.features(i, j)));
+    }
     std::ranges::sort(values);
     std::vector<float> edges{values.front()};
     for (std::size_t bin = 1; bin <= bins; ++bin) {
@@ -35,8 +36,9 @@ void Inputs::add_ramps(float* inputs) const {
   float* next = inputs + scaler_.columns().size();
   for (const auto& [column, centre, slope] : ramps_) *next++ = (inputs[column] - centre) * slope;
   // In a loop of its own, which vectorises and so has no branch.
-  for (float& ramp : std::span(next - ramps_.size(), next))
+  for (float& ramp : std::span(next - ramps_.size(), next)) {
     ramp = std::min(1.0F, std::max(-1.0F, ramp));
+  }
 }
 
 }  // namespace ordkit::neural

@@ -21,8 +21,9 @@ void NetworkModel::each_row(MatrixView features, const Use& use) const {
     pass.forward();
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t k = 0; k < logits.size(); ++k) logits[k] = pass.logit(i, k);
-      if (std::ranges::any_of(logits, [](double z) { return std::isnan(z); }))
+      if (std::ranges::any_of(logits, [](double z) { return std::isnan(z); })) {
         throw Error("the network's output is not a number");
+      }
       readout_.exceedance(logits, q);
       use(first + i, logits, q);
     }

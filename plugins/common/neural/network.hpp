@@ -37,9 +37,7 @@ public:
   [[nodiscard]] std::size_t logits() const { return logits_; }
   [[nodiscard]] bool shared_score() const { return shared_score_; }
   /// The shared score must span all the levels, so it is magnified in proportion to them.
-  [[nodiscard]] float score_gain() const {
-    return shared_score_ ? 1 + static_cast<float>(logits_) / 4 : 1;
-  }
+  [[nodiscard]] float score_gain() const { return score_gain_; }
 
   [[nodiscard]] std::span<float> parameters() { return parameters_; }
   [[nodiscard]] std::span<const float> parameters() const { return parameters_; }
@@ -55,6 +53,7 @@ private:
   std::vector<Layer> layers_;
   std::size_t logits_;
   bool shared_score_;
+  float score_gain_;
   Activation activation_;
   simd::Buffer parameters_;
 };

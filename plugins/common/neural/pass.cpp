@@ -51,8 +51,9 @@ Pass::Pass(const Network& network, std::size_t batch, std::uint64_t seed)
   values_.emplace_back(network.logits() * batch_);
   deltas_ = values_;
   Random random(seed);
-  for (std::size_t lane = 0; lane < lanes; ++lane)
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
     noise_[lane] = static_cast<std::uint32_t>(random.next());
+  }
 }
 
 template <Activation Function>
@@ -95,8 +96,9 @@ void Pass::output_layer() {
           batch_}
       .each([=, logits = values_.back().data(), biases = parameters + layer.biases, batch = batch_,
              gain = network_.score_gain()](std::size_t unit, std::size_t row, Floats score) {
-        for (std::size_t k = unit; k < unit + copies; ++k)
+        for (std::size_t k = unit; k < unit + copies; ++k) {
           simd::store(logits + k * batch + row, gain * score + biases[k]);
+        }
       });
 }
 
@@ -118,12 +120,14 @@ LossSum Pass::measure(const Loss& loss) {
   for (std::size_t row = 0; row < batch_; row += lanes) {
     const Floats rank = simd::load(&ranks_[row]);
     const Floats weight = simd::load(&weights_[row]);
-    for (std::size_t k = 0; k < logits_.size(); ++k)
+    for (std::size_t k = 0; k < logits_.size(); ++k) {
       logits_[k] = simd::load(&values_.back()[k * batch_ + row]);
+    }
     total += weight * loss(logits_, rank, logit_gradients_);
     terms += weight * loss.terms(rank);
-    for (std::size_t k = 0; k < logits_.size(); ++k)
+    for (std::size_t k = 0; k < logits_.size(); ++k) {
       simd::store(&deltas_.back()[k * batch_ + row], weight * logit_gradients_[k]);
+    }
   }
   terms_ = simd::sum(terms);
   return {simd::sum(total), terms_};
@@ -134,8 +138,9 @@ void Pass::backward_logits(std::span<float> gradient) {
   simd::Buffer& deltas = deltas_.back();
   const auto scale = static_cast<float>(1 / terms_);
   for (float& delta : deltas) delta *= scale;
-  for (std::size_t k = 0; k < logits_.size(); ++k)
+  for (std::size_t k = 0; k < logits_.size(); ++k) {
     gradient[network_.layers().back().biases + k] = sum_of(&deltas[k * batch_], batch_);
+  }
   if (!network_.shared_score()) return;
   for (std::size_t row = 0; row < batch_; row += lanes) {
     Floats total{};
@@ -170,8 +175,9 @@ void Pass::backward(std::span<float> gradient) {
           simd::store(delta, sum * simd::load(delta));
         });
     const std::size_t biases = network_.layers()[l - 1].biases;
-    for (std::size_t unit = 0; unit < layer.inputs; ++unit)
+    for (std::size_t unit = 0; unit < layer.inputs; ++unit) {
       gradient[biases + unit] = sum_of(deltas + unit * batch, batch);
+    }
   }
 }
 

@@ -47,8 +47,9 @@ public:
         optimiser_(network),
         gradient_(network.parameters().size()),
         best_(gradient_.size()) {
-    for (std::size_t i = 0; i < data.rows(); ++i)
+    for (std::size_t i = 0; i < data.rows(); ++i) {
       inputs.scaler().apply(data.features.row(i), scaled_.data() + i * data.columns());
+    }
     network.initialise(loss.prior_logits(prior_exceedance(data)), random_);
     training_curve_.reserve(epochs_);
     held_out_curve_.reserve(epochs_);
@@ -85,8 +86,9 @@ private:
     // Either the loss is no number, or it shot up and never came back below where it started.
     const auto [lowest, highest] = std::ranges::minmax(training_curve_);
     if (std::isfinite(training_curve_.back()) &&
-        (highest < 10 * (untrained + 1) || lowest < 0.9 * untrained))
+        (highest < 10 * (untrained + 1) || lowest < 0.9 * untrained)) {
       return;
+    }
     throw Error("training diverged; lower learning_rate, which is ", options_.learning_rate);
   }
 
@@ -137,8 +139,9 @@ private:
                       rate(static_cast<double>(epoch * steps + step) / all_steps),
                       options_.weight_decay);
       // Only at the optimum would the biases be in order by themselves.
-      if (network_.shared_score() && std::isfinite(sum.total))
+      if (network_.shared_score() && std::isfinite(sum.total)) {
         std::ranges::sort(network_.logit_biases(), std::greater{});
+      }
       context.advance(1 / all_steps);
     }
     return sum.mean();
@@ -159,8 +162,9 @@ private:
                  .x_label = "epoch",
                  .y_label = "loss",
                  .lines = {{"training", training_curve_}}};
-    while (curve.x.size() < training_curve_.size())
+    while (curve.x.size() < training_curve_.size()) {
       curve.x.push_back(static_cast<double>(curve.x.size() + 1));
+    }
     Report report;
     report.scalar("epochs", training_curve_.size());
     if (!rows_.test.empty()) {

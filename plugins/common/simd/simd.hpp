@@ -123,7 +123,8 @@ inline Floats exp(Floats x) {
   constexpr float rounder = 0x1.8p23F;
   const Floats shifted = x * std::numbers::log2e_v<float> + rounder;
   const Floats n = shifted - rounder;
-  const Floats r = x - n * 0.693359375F + n * 2.12194440e-4F;
+  constexpr float ln2_high = 355.0F / 512;  // Few bits, so that its product with n is exact.
+  const Floats r = x - n * ln2_high + n * 2.12194440e-4F;
   Floats series = all(1.0F / 5040);
   for (const float term : {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
     series = multiply_add(series, r, all(term));

@@ -38,12 +38,14 @@ void Forests::predict(MatrixView features, const Context& context, const Use& us
       std::clamp<std::size_t>(features.rows() / context.threads() + 1, 64, 8'192);
   context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
     std::vector<float> rows((end - begin) * features.columns());
-    for (std::size_t i = begin; i < end; ++i)
+    for (std::size_t i = begin; i < end; ++i) {
       scaler_.apply(features.row(i), rows.data() + (i - begin) * features.columns());
+    }
     for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
       Matrix totals(end - begin, levels_);
-      for (const Tree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_))
+      for (const Tree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_)) {
         tree.add_leaves(rows, totals);
+      }
       for (std::size_t i = begin; i < end; ++i) {
         const auto shares = totals.row(i - begin);
         const double total = std::accumulate(shares.begin(), shares.end(), 0.0);

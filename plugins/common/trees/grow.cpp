@@ -86,13 +86,15 @@ private:
   }
 
   Link add_leaf(std::span<const Sample> samples) {
-    if (samples.front().value == samples.back().value)
+    if (samples.front().value == samples.back().value) {
       return ~static_cast<Link>(samples.front().rank);
+    }
     float total = 0;
     for (const Sample& sample : samples) total += sample.weight;
     for (const Sample& sample : samples) {
-      if (&sample == samples.data() || sample.rank != tree_.shares.back().rank)
+      if (&sample == samples.data() || sample.rank != tree_.shares.back().rank) {
         tree_.shares.push_back({sample.rank, 0});
+      }
       tree_.shares.back().share += sample.weight / total;
     }
     tree_.leaf_starts.push_back(static_cast<std::uint32_t>(tree_.shares.size()));
@@ -112,10 +114,12 @@ private:
 
 Tree grow_tree(const TrainingSet& set, const Target& target, const ForestOptions& options,
                std::uint64_t seed) {
-  if (options.splits == Splits::random)
+  if (options.splits == Splits::random) {
     return Grower<RandomSplits>(set, target, options, seed).grow();
-  if (target.cumulative())
+  }
+  if (target.cumulative()) {
     return Grower<BestSplits<CumulativeHistogram>>(set, target, options, seed).grow();
+  }
   return Grower<BestSplits<MeanHistogram>>(set, target, options, seed).grow();
 }
 

@@ -78,11 +78,14 @@ private:
   template <bool Cumulative>
   [[nodiscard]] Floats gains(std::span<const Sample> samples, std::size_t first) const {
     const Floats threshold = simd::load(&thresholds_[first]);
-    Floats left_weight{}, left_rows{}, left{}, left_squared{},
-        left_by_total{};  // NOLINT(*-isolate-declaration)
+    Floats left_weight{};
+    Floats left_rows{};
+    Floats left{};
+    Floats left_squared{};
+    Floats left_by_total{};
     float weight = 0;
     float total = 0;
-    std::uint32_t rank = samples[0].rank;
+    std::uint32_t rank = samples[0].rank;  // NOLINT(misc-const-correctness): changes if Cumulative
     for (const Sample& sample : samples) {
       const Floats is_left = features(sample, first) <= threshold ? simd::all(1) : Floats{};
       if constexpr (Cumulative) {

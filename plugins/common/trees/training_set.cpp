@@ -29,8 +29,9 @@ BinnedColumn bin(const std::vector<float>& values) {
   }
   const std::vector<double> starts(column.lowest.begin(), column.lowest.end());
   column.bins.reserve(values.size());
-  for (const float value : values)
+  for (const float value : values) {
     column.bins.push_back(static_cast<std::uint16_t>(rank_of(value, starts) - 1));
+  }
   return column;
 }
 
@@ -52,15 +53,17 @@ TrainingSet::TrainingSet(const Dataset& data, const Scaler& scaler, Splits split
 
   if (splits == Splits::random) {
     rows.resize(order.size() * row_step);
-    for (std::size_t i = 0; i < order.size(); ++i)
+    for (std::size_t i = 0; i < order.size(); ++i) {
       scaler.apply(data.features.row(order[i]), rows.data() + i * row_step);
+    }
     return;
   }
   binned.resize(columns);
   context.parallel_for(columns, [&](std::size_t j) {
     std::vector<float> values(order.size());
-    for (std::size_t i = 0; i < order.size(); ++i)
+    for (std::size_t i = 0; i < order.size(); ++i) {
       values[i] = scaler.apply<float>(j, data.features(order[i], j));
+    }
     binned[j] = bin(values);
   });
 }

@@ -31,11 +31,23 @@ Tree::Tree(Reader& in)
   }
 }
 
+void Tree::add_leaf(Link link, std::span<double> totals) const {
+  const std::size_t leaf = ~static_cast<std::uint32_t>(link);
+  if (leaf < totals.size()) {
+    totals[leaf] += 1;
+    return;
+  }
+  const std::size_t mixed = leaf - totals.size();
+  for (std::size_t s = leaf_starts[mixed]; s < leaf_starts[mixed + 1]; ++s) {
+    totals[shares[s].rank] += shares[s].share;
+  }
+}
+
 void Tree::add_leaves(std::span<const float> rows, Matrix& totals) const {
   // A group of rows steps down together, with no branch, so that their cache misses overlap.
   constexpr std::size_t group = 64;
   const std::size_t columns = rows.size() / totals.rows();
-  const std::size_t levels = totals.columns();
+
   std::array<Link, group> at{};
   std::array<std::size_t, group> moving{};
   for (std::size_t first = 0; first < totals.rows(); first += group) {
@@ -54,16 +66,7 @@ void Tree::add_leaves(std::span<const float> rows, Matrix& totals) const {
         left += at[i] >= 0 ? 1 : 0;
       }
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto leaf = static_cast<std::size_t>(~at[i]);
-      if (leaf < levels) {
-        totals(first + i, leaf) += 1;
-        continue;
-      }
-      for (std::size_t s = leaf_starts[leaf - levels]; s < leaf_starts[leaf - levels + 1]; ++s) {
-        totals(first + i, shares[s].rank) += shares[s].share;
-      }
-    }
+    for (std::size_t i = 0; i < count; ++i) add_leaf(at[i], totals.row(first + i));
   }
 }
 

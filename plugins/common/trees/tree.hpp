@@ -33,6 +33,7 @@ struct Tree {
 
   /// Adds the leaf of each of the scaled rows to its row of `totals`.
   void add_leaves(std::span<const float> rows, Matrix& totals) const;
+  void add_leaf(Link link, std::span<double> totals) const;
 
   Link root = 0;
   std::vector<Node> nodes;  ///< A child comes after its parent.

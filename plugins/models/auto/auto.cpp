@@ -35,8 +35,9 @@ Attempt attempt(const std::string& spec, const Dataset& data, const Split& split
     result.failure = failure.what();
     return result;
   }
-  if (!result.model->has_probabilities())
+  if (!result.model->has_probabilities()) {
     throw Error("every member must give probabilities, and ", spec, " gives none");
+  }
   return result;
 }
 
@@ -47,8 +48,9 @@ Errors out_of_fold_errors(const std::vector<Member>& members, const Dataset& dat
   for (std::size_t f = 0; f < split.folds.size(); ++f) {
     const std::vector<std::size_t>& test = split.folds[f].test;
     for (std::size_t i = 0; i < test.size(); ++i) {
-      for (std::size_t m = 0; m < members.size(); ++m)
+      for (std::size_t m = 0; m < members.size(); ++m) {
         rows[m] = members[m].folds[f].held_out.probabilities.row(i);
+      }
       errors.add(rows, data.rank(test[i]), data.weight(test[i]));
     }
   }
@@ -59,8 +61,9 @@ double out_of_fold_mae(const Member& member, const Dataset& data, const Split& s
   Tally tally(data.levels());
   for (std::size_t f = 0; f < split.folds.size(); ++f) {
     const std::vector<std::size_t>& test = split.folds[f].test;
-    for (std::size_t i = 0; i < test.size(); ++i)
+    for (std::size_t i = 0; i < test.size(); ++i) {
       tally.add(data.ranks[test[i]], member.folds[f].held_out.ranks[i], data.weight(test[i]));
+    }
   }
   return tally.value(Metric::mae, data.level_values, data.costs);
 }
@@ -69,7 +72,11 @@ void refit(std::vector<Member>& members, Dataset data, const Context& context) {
   data.detailed = false;
   const Context each = context.part("all rows", 1 / static_cast<double>(members.size()));
   context.parallel_for(members.size(), [&](std::size_t m) {
-    members[m].whole = fit_component<OrdinalModel>(members[m].spec, data, each);
+    try {
+      members[m].whole = fit_component<OrdinalModel>(members[m].spec, data, each);
+    } catch (const Error& failure) {
+      context.warn(concat(members[m].spec, " predicts by its fold models alone: ", failure.what()));
+    }
   });
 }
 
@@ -78,6 +85,7 @@ public:
   static constexpr About about{
       .name = "auto",
       .summary = "A mixture of linear, forest, boosted and neural models, weighted on inner folds",
+      .example = "auto(members=[ordered-logit,cumulative-forest(trees=30)])",
       .takes_weights = true};
 
   struct Options {
@@ -175,8 +183,9 @@ private:
              context);
       }
     }
-    if (specs.empty())
+    if (specs.empty()) {
       throw Error("none of the default members is installed; name some, as in auto(members=[a,b])");
+    }
     return specs;
   }
 

@@ -21,11 +21,13 @@ public:
     const std::size_t levels = members.front().size();
     std::ranges::fill(errors_, 0.0);
     for (std::size_t k = 0; k + 1 < levels; ++k) {
-      for (std::size_t m = 0; m < members.size(); ++m)
+      for (std::size_t m = 0; m < members.size(); ++m) {
         errors_[m] += members[m][k] - (k == truth ? 1 : 0);
+      }
       for (std::size_t a = 0; a < members.size(); ++a) {
-        for (std::size_t b = 0; b < members.size(); ++b)
+        for (std::size_t b = 0; b < members.size(); ++b) {
           products_(a, b) += weight * errors_[a] * errors_[b];
+        }
       }
     }
     total_ += weight * static_cast<double>(levels - 1);
@@ -37,8 +39,9 @@ public:
     double mass = 0;
     for (std::size_t a = 0; a < weights.size(); ++a) {
       mass += weights[a];
-      for (std::size_t b = 0; b < weights.size(); ++b)
+      for (std::size_t b = 0; b < weights.size(); ++b) {
         sum += weights[a] * weights[b] * products_(a, b);
+      }
     }
     return sum / (mass * mass * total_);
   }

@@ -33,8 +33,9 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Loss> make_loss(const Dataset& data) const {
-      if (loss == LossKind::marginal)
+      if (loss == LossKind::marginal) {
         return std::make_unique<MarginalLoss>(task_weights(tasks, data));
+      }
       if (tasks != TaskWeights::uniform) throw Error("task_weights needs loss=marginal");
       return std::make_unique<LikelihoodLoss>();
     }

@@ -127,11 +127,13 @@ std::optional<Brant> brant_test(const Design& design, const Point& fitted, const
   if (fits.size() < 2) return std::nullopt;
 
   VectorXd slopes(width * std::ssize(fits));
-  for (Index k = 0; k < std::ssize(fits); ++k)
+  for (Index k = 0; k < std::ssize(fits); ++k) {
     slopes.segment(k * width, width) = fits[static_cast<std::size_t>(k)].point.slopes;
+  }
   for (const bool uncrossed : {false, true}) {
-    if (auto test = all_tests(width, slopes, joint_covariance(design, fits, uncrossed, context)))
+    if (auto test = all_tests(width, slopes, joint_covariance(design, fits, uncrossed, context))) {
       return test;
+    }
   }
   return std::nullopt;
 }

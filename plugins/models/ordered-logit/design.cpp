@@ -50,8 +50,9 @@ void Design::fill_blocks(const Dataset& data, const Scaler& scaler, const Contex
     for (Index i = 0; i < block.x.rows(); ++i) {
       const std::size_t row = rows[std::min(static_cast<std::size_t>(i), rows.size() - 1)];
       Index j = 0;
-      for (const std::size_t column : columns)
+      for (const std::size_t column : columns) {
         block.x(i, j++) = scaler.apply(column, data.features(row, column));
+      }
       block.weights[i] = i < std::ssize(rows) ? data.weight(row) : 0;
     }
   });
@@ -83,8 +84,9 @@ void Design::drop_collinear(const Dataset& data, const Context& context) {
     const VectorXd mix = upper.solve(along);
     std::vector<std::string> parts;
     for (Index k = 0; k < count; ++k) {
-      if (std::abs(mix[k]) > 1e-5)
+      if (std::abs(mix[k]) > 1e-5) {
         parts.push_back(data.column_name(kept_columns[static_cast<std::size_t>(k)]));
+      }
     }
     dropped.push_back(concat(data.column_name(column), " is a linear combination of ",
                              join(parts, parts.size() == 2 ? " and " : ", "), ", and is left out"));

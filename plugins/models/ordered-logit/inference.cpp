@@ -66,11 +66,13 @@ void report_estimates(const Problem& problem, const Solution& fit, const Dataset
       .scalar("Newton steps", fit.iterations)
       .table("coefficients", columns, coefficients)
       .table("cuts", wald_columns("between"), cuts);
-  if (!design.references.empty())
+  if (!design.references.empty()) {
     report.note(concat("Reference categories: ", join(design.references), "."));
-  if (problem.l2 > 0)
+  }
+  if (problem.l2 > 0) {
     report.scalar("l2", problem.l2)
         .note("The penalty biases the estimates, so errors and tests are only a guide.");
+  }
 }
 
 void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, const Dataset& data,
@@ -80,8 +82,9 @@ void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, c
   const Design& design = problem.design;
   const Index slopes = fit.point.cuts.size() * design.width();
   if (mode == BrantMode::never || problem.link != Link::logit || fit.point.cuts.size() < 2 ||
-      slopes == 0)
+      slopes == 0) {
     return;
+  }
   if (slopes > most_slopes) {
     report.note("There are too many columns and levels to test for proportional odds.");
     return;
@@ -103,8 +106,9 @@ void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, c
     return Report::Row{name, chi.statistic, chi.degrees, chi.p()};
   };
   std::vector<Report::Row> rows{row("all columns", test->overall)};
-  for (std::size_t j = 0; j < design.columns.size(); ++j)
+  for (std::size_t j = 0; j < design.columns.size(); ++j) {
     rows.push_back(row(data.column_name(design.columns[j]), test->by_column[j]));
+  }
   report.table("proportional odds (Brant)", {"column", "chi-square", "df", "p"}, rows);
   if (test->cuts < fit.point.cuts.size()) {
     report.note(concat("The test of proportional odds compares ", test->cuts, " of the ",

@@ -58,8 +58,10 @@ void RowTerms::add_logistic_side(const RowValues& distance, double sign, RowValu
 }
 
 RowTerms::RowTerms(Link link, double lower, double upper, const RowValues& eta) {
-  for (RowValues* values : {&log_p, &by_upper, &by_lower, &upper_upper, &lower_lower, &upper_lower})
+  for (RowValues* values :
+       {&log_p, &by_upper, &by_lower, &upper_upper, &lower_lower, &upper_lower}) {
     values->setZero(eta.size());
+  }
 
   if (link == Link::logit) {
     // F(a) - F(b) = F(a) F(-b) (1 - e^(b - a)), and the last factor is the same for every row.

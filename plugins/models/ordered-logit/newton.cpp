@@ -83,9 +83,8 @@ bool line_search(const Problem& problem, const Point& step, double noise, Point&
   for (int halvings = 0; halvings < most_halvings; ++halvings) {
     const double length = std::ldexp(1.0, -halvings);
     Point next{at.cuts + length * step.cuts, at.slopes + length * step.slopes};
-    if (std::adjacent_find(next.cuts.begin(), next.cuts.end(), std::greater_equal{}) !=
-        next.cuts.end())
-      continue;
+    const Index gaps = next.cuts.size() - 1;
+    if ((next.cuts.tail(gaps).array() <= next.cuts.head(gaps).array()).any()) continue;
     Derivatives there = differentiate(problem, next, context);
     if (!(there.value >= here.value - noise)) continue;
     at = std::move(next);
@@ -167,8 +166,9 @@ Solution maximise(const Problem& problem, Point start, const Context& context) {
     if (!line_search(problem, step, noise, solution.point, here, context)) break;
     solution.drift = step.slopes;
     idle_steps = gain < noise ? idle_steps + 1 : 0;
-    solution.converged =
-        is_small(step.cuts, solution.point.cuts) && is_small(step.slopes, solution.point.slopes);
+    // A cut in a wide gap between two levels' rows can move far and gain nothing.
+    solution.converged = is_small(step.slopes, solution.point.slopes) &&
+                         (gain < noise || is_small(step.cuts, solution.point.cuts));
     if (solution.converged) idle_steps = 0;
   }
   solution.log_likelihood = here.value + problem.l2 / 2 * solution.point.slopes.squaredNorm();

@@ -9,8 +9,9 @@ namespace {
 std::string separation_message(const Design& design, const Solution& fit, const Dataset& data) {
   std::vector<std::string> names;
   for (Index j = 0; j < design.width(); ++j) {
-    if (std::abs(fit.drift[j]) >= fit.drift.cwiseAbs().maxCoeff() / 4)
+    if (std::abs(fit.drift[j]) >= fit.drift.cwiseAbs().maxCoeff() / 4) {
       names.push_back(data.column_name(design.columns[static_cast<std::size_t>(j)]));
+    }
   }
   return concat(join(names), names.size() == 1 ? " separates" : " separate",
                 " the levels, so no finite maximum-likelihood estimate exists");
@@ -56,8 +57,9 @@ public:
     Problem problem{.design = design, .link = link_, .l2 = options.l2};
     const Solution fit = solve(problem, data, context);
     cuts_.assign(fit.point.cuts.begin(), fit.point.cuts.end());
-    for (std::size_t j = 0; j < design.columns.size(); ++j)
+    for (std::size_t j = 0; j < design.columns.size(); ++j) {
       slopes_[design.columns[j]] = fit.point.slopes[static_cast<Index>(j)];
+    }
     if (!data.detailed) return;
     report_estimates(problem, fit, data, scaler_, report_);
     report_brant(problem, fit, options.brant, data, context, report_);

@@ -73,8 +73,9 @@ public:
       }
       for (std::size_t k = 0; k < rows.rank(i); ++k) slope[k] -= weight;
     }
-    for (std::size_t k = 0; k < biases_.size(); ++k)
+    for (std::size_t k = 0; k < biases_.size(); ++k) {
       biases_[k] -= std::clamp(slope[k] / curvature[k], -1.0, 1.0);
+    }
     std::ranges::sort(biases_, std::greater{});
   }
 
@@ -128,8 +129,9 @@ public:
     const std::vector<double> scores = trees_.predict(features, context);
     Exceedance exceedance(biases_);
     Matrix probabilities(scores.size(), biases_.size() + 1);
-    for (std::size_t i = 0; i < scores.size(); ++i)
+    for (std::size_t i = 0; i < scores.size(); ++i) {
       probabilities_from_exceedance(exceedance.at(scores[i]), probabilities.row(i));
+    }
     return decision_.decide(std::move(probabilities));
   }
 

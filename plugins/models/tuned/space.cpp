@@ -20,8 +20,9 @@ double three_digits(double value) {
 
 Json value_of(const Json& parameter, const tpe::Dimension& dimension, const double* coordinate) {
   if (coordinate == nullptr) return parameter["default"];
-  if (dimension.choices > 0)
+  if (dimension.choices > 0) {
     return parameter["tune"]["choices"][static_cast<std::size_t>(*coordinate)];
+  }
   if (dimension.integer) return static_cast<std::int64_t>(*coordinate);
   return std::clamp(three_digits(*coordinate), dimension.low, dimension.high);
 }
@@ -45,19 +46,19 @@ Space::Space(const std::string& description) {
                            .integer = parameter["integer"],
                            .choices = tune.value("choices", Json::array()).size()});
     const tpe::Dimension& range = dimensions_.back();
-    if (range.low > range.high || (range.log && range.low <= 0))
+    if (range.low > range.high || (range.log && range.low <= 0)) {
       throw Error("the tuning range of ", names_.back(), " is impossible");
+    }
   }
 }
 
 tpe::Point Space::defaults() const {
   tpe::Point point;
   for (const Json& parameter : source_->tunable) {
-    const Json choices = parameter["tune"].value("choices", Json::array());
-    const auto place = std::find(choices.begin(), choices.end(), parameter["default"]);
-    point.push_back(choices.empty()          ? parameter["default"].get<double>()
-                    : place == choices.end() ? 0
-                                             : static_cast<double>(place - choices.begin()));
+    const auto choices = parameter["tune"].value("choices", std::vector<Json>{});
+    const auto place = std::ranges::find(choices, parameter["default"]);
+    const double choice = place == choices.end() ? 0 : static_cast<double>(place - choices.begin());
+    point.push_back(choices.empty() ? parameter["default"].get<double>() : choice);
   }
   return point;
 }

@@ -51,9 +51,10 @@ public:
       sampler.tell(point, try_out(trial, trial == 1 ? nullptr : &point));
     }
     if (best_loss_ == infinity) throw Error(first_failure_, " (every trial failed)");
-    if (failures_ > 0)
+    if (failures_ > 0) {
       context_.warn(
           concat(failures_, " of ", options_.trials, " trials failed, such as ", first_failure_));
+    }
 
     const std::string best = spec_text(describe_component(Kind::model, best_spec_, context_).json);
     std::vector<std::string> columns{"trial", std::string(name_of(options_.metric))};

@@ -29,15 +29,17 @@ public:
 
   void differentiate(const Dataset& rows, std::span<const float> scores, std::span<float> gradient,
                      std::span<float> curvature) override {
-    for (std::size_t i = 0; i < scores.size(); ++i)
+    for (std::size_t i = 0; i < scores.size(); ++i) {
       gradient[i] = static_cast<float>((units_.level(scores[i]) - rows.target(i)) / units_.step);
+    }
     std::ranges::fill(curvature, 1.0F);
   }
 
   [[nodiscard]] double error(const Dataset& rows, std::span<const float> scores) const override {
     double sum = 0;
-    for (std::size_t i = 0; i < scores.size(); ++i)
+    for (std::size_t i = 0; i < scores.size(); ++i) {
       sum += rows.weight(i) * std::pow(units_.level(scores[i]) - rows.target(i), 2);
+    }
     return std::sqrt(sum / total_weight(rows));
   }
 

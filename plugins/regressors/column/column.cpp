@@ -38,8 +38,20 @@ public:
     }
   };
 
-  Column(const Options& options, const Dataset& data, const Context& /*context*/)
-      : column_(find_column(data, options.name)), mean_(Scaler(data).columns()[column_].fill) {}
+  Column(const Options& options, const Dataset& data, const Context& context)
+      : column_(find_column(data, options.name)) {
+    const Scaler scaler(data);
+    mean_ = scaler.columns()[column_].fill;
+    double covariance = 0;
+    for (std::size_t i = 0; i < data.rows(); ++i) {
+      covariance +=
+          data.weight(i) * data.ranks[i] * scaler.apply(column_, data.features(i, column_));
+    }
+    if (covariance < -1e-9 * total_weight(data)) {
+      context.warn(concat(data.column_name(column_),
+                          " falls as the level rises, but a mapper needs scores that rise"));
+    }
+  }
 
   Column(Reader& in, const Context& /*context*/)
       : column_(in.read<std::size_t>()), mean_(in.read<double>()) {
@@ -63,7 +75,7 @@ public:
 
 private:
   std::size_t column_;
-  double mean_;
+  double mean_ = 0;
 };
 
 }  // namespace

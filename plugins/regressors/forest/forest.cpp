@@ -11,9 +11,10 @@ namespace {
 /// From 0 to 1, where floats are precise whatever the levels are.
 Target level_target(std::span<const double> levels) {
   Target target;
-  for (const double level : levels)
+  for (const double level : levels) {
     target.values.push_back(
         static_cast<float>((level - levels.front()) / (levels.back() - levels.front())));
+  }
   return target;
 }
 

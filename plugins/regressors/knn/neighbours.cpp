@@ -92,8 +92,8 @@ public:
       const std::span point(floats_.data() + q * columns_, columns_);
       norms_[q] = index.to_floats(queries.row(q), point.data(), 1);
       // |q - x|^2 = |x|^2 - 2 q.x + |q|^2
-      const float factor = norms_[q] >= largest_norm ? 0.0F : index.manhattan_ ? 1.0F : -2.0F;
-      for (float& value : point) value *= factor;
+      const float factor = index.manhattan_ ? 1 : -2;
+      for (float& value : point) value = norms_[q] < largest_norm ? factor * value : 0;
       limits_[q] = infinity;
       heaps_[q].reserve(k);
     }

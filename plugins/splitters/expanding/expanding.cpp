@@ -43,13 +43,15 @@ public:
     Split split;
     for (std::size_t period = 1; period <= folds; ++period) {
       const std::size_t known = timeline.dates_before(starts[period], options_.gap);
-      if (known == 0)
+      if (known == 0) {
         throw Error("a gap of ", options_.gap, " leaves period ", period, " nothing to train on");
+      }
       split.folds.push_back({.train = timeline.rows(0, known),
                              .test = timeline.rows(starts[period], starts[period + 1])});
     }
-    if (folds < options_.folds)
+    if (folds < options_.folds) {
       split.note = concat("The dates allowed only ", folds, " inner folds.");
+    }
     return split;
   }
 

@@ -56,6 +56,12 @@ std::vector<Fold> deal(std::vector<Block> blocks, std::size_t folds, const Datas
   return folds_from(fold_of_row, folds);
 }
 
+/// With most rows in one block, its fold would train on next to nothing.
+bool is_lopsided(const std::vector<Block>& blocks, std::size_t rows) {
+  return std::ranges::any_of(blocks,
+                             [&](const Block& block) { return 3 * block.size() > 2 * rows; });
+}
+
 std::string_view block_name(const Dataset& data) {
   if (data.groups.empty()) return data.times.empty() ? "rows" : "dates";
   return data.times.empty() ? "groups" : "sets of rows that share no group or date";
@@ -77,19 +83,30 @@ public:
   explicit KFold(const Options& options) : folds_(options.folds) {}
 
   [[nodiscard]] Split split(const Dataset& data, Purpose purpose,
-                            const Context& /*context*/) const override {
+                            const Context& context) const override {
     std::vector<Block> blocks = blocks_of(data.rows(), {data.groups, data.times});
-    if (blocks.size() >= folds_) return {.folds = deal(std::move(blocks), folds_, data)};
+    const auto will_do = [&] {
+      return blocks.size() >= folds_ &&
+             (purpose == Purpose::evaluation || !is_lopsided(blocks, data.rows()));
+    };
+    if (will_do()) {
+      if (is_lopsided(blocks, data.rows())) {
+        context.warn(
+            "most rows are tied together by their groups or dates, so one fold trains on very few; "
+            "try another --split");
+      }
+      return {.folds = deal(std::move(blocks), folds_, data)};
+    }
     if (purpose == Purpose::evaluation || data.rows() < 2) {
       throw Error(folds_, " folds need at least ", folds_, " ", block_name(data),
                   ", but there are ", blocks.size());
     }
 
     // Inner folds cannot leak into a reported score, so they keep whole what they can.
-    const std::string too_few =
-        concat("There are too few ", block_name(data), " for ", folds_, " inner folds, so ");
+    const std::string too_few = concat("There are too few ", block_name(data), " of any size for ",
+                                       folds_, " inner folds, so ");
     if (!data.groups.empty()) blocks = blocks_of(data.rows(), {data.groups});
-    if (blocks.size() >= folds_) {
+    if (will_do()) {
       return {.folds = deal(std::move(blocks), folds_, data),
               .note = too_few + "they split dates."};
     }

@@ -46,6 +46,17 @@ TEST_F(Cli, FitsPredictsAndExplains) {
               mentions("lacks the columns 'x2', 'site'"));
 }
 
+TEST_F(Cli, PredictReadsNumbersAsFitWasToldTo) {
+  ASSERT_EQ(run_ordkit({"fit", "-", "--target", "y", "--decimal", "comma", "--model",
+                        "knn(k=1)+round", "-o", model},
+                       "x;y\n900;1\n4.500;2\n")
+                .status,
+            0);
+  const Outcome outcome = run_ordkit({"predict", model, "-"}, "x\n4.400\n\n4,4\n");
+  EXPECT_EQ(outcome.out, "prediction\n2\n1\n");
+  EXPECT_THAT(outcome.err, mentions("line 3: an empty row"));
+}
+
 TEST_F(Cli, CompareShowsAFailedModelAndFinishesTheRest) {
   const Words words = on_data("compare", {"--plugin-dir", built_path("fixtures/plugins"),
                                           "--models", "faulty(nan)", "knn(k=3)+exact"});

@@ -58,9 +58,26 @@ TEST(Compare, ATestFileScoresWhatFitAndPredictWouldGiveInLevelValues) {
   EXPECT_FALSE(model["metrics"].contains("rps"));
 }
 
+TEST(Compare, ALevelOnlyInTheTestFileIsScoredButNeverPredicted) {
+  const Scratch folder;
+  const auto train = table_of("x,y\n1,1\n2,2\n4,4\n5,5\n", {});
+  const Design design =
+      Design::held_out(*train, folder.write("test.csv", "x,y\n3,3\n"), {.target = "y"}, context());
+  const Json models = compare(design, {.models = {"ridge+round"}})["models"];
+  EXPECT_EQ(models[0]["metrics"]["mae"], 1);
+  EXPECT_DOUBLE_EQ(models[1]["metrics"]["rps"], (1 + 4 + 4 + 1) / 16.0 / 4);
+}
+
+TEST(Encoding, ATickBoxTellsItsRowsApart) {
+  const auto table = table_of("tick,y\nyes,1\n,0\nyes,1\n,0\n", {});
+  EXPECT_EQ(
+      Model::fit(*table, "ridge+round", {}, context()).predict(table->features, context()).ranks,
+      table->ranks);
+}
+
 TEST(Compare, BalanceWeighsTheTrainingRowsAndNotTheMetrics) {
   std::string csv = "x,y\n";
-  for (int i = 0; i < 100; ++i) csv += concat(i % 7, ",", i < 80 ? 1 : i < 90 ? 2 : 3, "\n");
+  for (int i = 0; i < 100; ++i) csv += concat(i % 7, ",", std::max(1, i / 10 - 6), "\n");
   const Design design = Design::split(table_of(csv, {}), "", 0, context());
   EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"}})["models"][0]["metrics"]["mae"], 0.3);
   EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"},
@@ -100,9 +117,10 @@ TEST(Compare, GapsArePairedAndTheVerdictSaysWhichAreNoise) {
 TEST(Explain, ImportanceAndEffectsMatchAKnownModel) {
   // The level is 2 where the site is b, whatever x is.
   std::string csv = "x,site,y\n";
-  for (int i = 0; i < 600; ++i)
+  for (int i = 0; i < 600; ++i) {
     csv += concat(i / 3 % 10, ",", std::array{"a", "b", "c"}[static_cast<std::size_t>(i % 3)], ",",
                   i % 3 == 1 ? 2 : 0, "\n");
+  }
   const Scratch folder;
   const Model model =
       Model::fit(*table_of(csv, {}), "cumulative-forest(trees=5,features=1)", {}, context());

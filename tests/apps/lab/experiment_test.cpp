@@ -87,8 +87,9 @@ TEST_F(Experiment, OnlyWhatChangedIsFittedAgain) {
   EXPECT_EQ(run(two + R"(, "seed": 1)").fitted, 3);
   folder.write("rows.csv", sample_csv().replace(sample_csv().find("north"), 5, "west"));
   EXPECT_EQ(run(two).fitted, 3);
-  for (const fs::path& fit : fs::directory_iterator(folder / "study-results/fits"))
+  for (const fs::path& fit : fs::directory_iterator(folder / "study-results/fits")) {
     fs::resize_file(fit, 40);
+  }
   EXPECT_EQ(run(two).fitted, 3);
 }
 
@@ -97,8 +98,9 @@ TEST_F(Experiment, AKilledRunResumesToTheSameResults) {
       R"j("models": ["tuned(knn+round,trials=2)", "forest(trees=20)+exact", "corn(epochs=400,patience=0)"])j";
   const fs::path fits = folder / "study-results/fits";
   Process first(command({"run", describe(models)}));
-  while (!fs::exists(fits) || std::distance(fs::directory_iterator(fits), {}) < 8)
+  while (!fs::exists(fits) || std::distance(fs::directory_iterator(fits), {}) < 8) {
     std::this_thread::yield();
+  }
   first.send(SIGKILL);
   ASSERT_EQ(first.wait().status, 128 + SIGKILL);
 
@@ -119,6 +121,7 @@ TEST_F(Experiment, ErrorsGiveTheirPathBeforeAnyWork) {
   EXPECT_THAT(error(R"("metrics": ["mae", "kappa"])"), mentions("$.metrics[1]"));
   EXPECT_THAT(error(R"("seed": "one")"), mentions("$.seed"));
   EXPECT_THAT(error(R"("splits": ["kfold", "by-group"])"), mentions("$.data", "--group"));
+  EXPECT_THAT(error(R"("seed": 1, "seed": 2)"), mentions("twice"));
   EXPECT_THAT(error(R"("seed": 1,)"), mentions("study.json", "line 1"));
   EXPECT_THAT(error(R"("output": ".")"), mentions("files that no run made"));
   EXPECT_FALSE(fs::exists(folder / "study-results"));

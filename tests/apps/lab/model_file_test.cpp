@@ -51,8 +51,9 @@ TEST(ModelFile, EveryComponentHasAReleasedModelThatStillPredictsTheSame) {
     ASSERT_EQ(found[0], expected[0]);
     for (std::size_t i = 1; i < found.size(); ++i) {
       EXPECT_EQ(found[i][0], expected[i][0]) << about.name;
-      for (std::size_t j = 1; j < found[i].size(); ++j)
+      for (std::size_t j = 1; j < found[i].size(); ++j) {
         EXPECT_NEAR(std::stod(found[i][j]), std::stod(expected[i][j]), 1e-5) << about.name;
+      }
     }
   }
 }
@@ -127,10 +128,12 @@ TEST(OutputFile, ReplacesAFileOnlyOnCommitAndKeepsItsPermissionsAndLinks) {
 }
 
 TEST(SafeText, FormulasAndControlCharactersAreDisarmed) {
-  for (const char* plain : {"-1", "++", "-", "+3.5", "A+", "+/-", "a=b", ""})
+  for (const char* plain : {"-1", "++", "-", "+3.5", "A+", "+/-", "a=b", ""}) {
     EXPECT_EQ(lab::csv_cell(plain), plain);
-  for (const std::string formula : {"=1+1", "+A1", "-2+3", "@SUM(A1)", " =x"})
+  }
+  for (const std::string formula : {"=1+1", "+A1", "-2+3", "@SUM(A1)", " =x"}) {
     EXPECT_EQ(lab::csv_cell(formula), "'" + formula);
+  }
   EXPECT_EQ(lab::csv_cell("=a,\"b\""), "\"'=a,\"\"b\"\"\"");
   EXPECT_EQ(lab::printable("a\x1b[2J\u009b\xff\u00e9\n"), "a\\x1b[2J\\x9b\\xff\u00e9\\x0a");
 }

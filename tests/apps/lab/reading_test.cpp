@@ -1,4 +1,6 @@
 // Tables as people save them give the clean table, or a message that names the cause.
+#include <set>
+
 #include "ordkit/lab/table.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
@@ -21,8 +23,9 @@ lab::Table read_text(const std::string& text, TableOptions options = {},
 std::string contents(const lab::Table& table) {
   std::string text = join(table.features.names(), "|") + "\n";
   for (std::size_t i = 0; i < table.rows(); ++i) {
-    for (std::size_t j = 0; j < table.features.columns.size(); ++j)
+    for (std::size_t j = 0; j < table.features.columns.size(); ++j) {
       text += table.features.text(i, j) + "|";
+    }
     text += table.levels.labels[static_cast<std::size_t>(table.ranks[i])] + "\n";
   }
   return text;
@@ -34,6 +37,7 @@ std::string refusal(const std::string& text, const TableOptions& options = {}) {
 
 TEST(Reading, VariantsOfAFileEqualTheCleanOne) {
   const std::string clean = "x|caf\u00e9\n-1.5|\u00e9|3\n|b|1\n2|b|3\n";
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the formatter wraps the longer files
   for (const std::string& text :
        std::vector<std::string>{"x,caf\u00e9,y\n-1.5,\u00e9,3\n,b,1\n2,b,3",
                                 "\ufeffx;caf\u00e9;y\r\n-1,5;\u00e9;3,0\r\nNA;b;1\r\n2;b;3\r\n",
@@ -48,6 +52,7 @@ TEST(Reading, VariantsOfAFileEqualTheCleanOne) {
                                 "y,,\nx,caf\u00e9,y\n-1.5,\u00e9,3,\n,b,1,\n2,b,3,\n"}) {
     EXPECT_EQ(contents(read_text(text)), clean) << text;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   EXPECT_EQ(contents(read_text("x,caf\xe9,y\n-1.5,\xe9,3\n,b,1\n2,b,3",
                                {.read = {.encoding = "windows-1252"}})),
             clean);
@@ -71,11 +76,13 @@ struct Dialect {
 
   [[nodiscard]] std::string line(const std::vector<std::string>& cells) const {
     const auto show = [&](const std::string& cell) {
-      if (!quote_all && cell.find_first_of({delimiter, '"', '\n'}) == std::string::npos)
+      if (!quote_all && cell.find_first_of({delimiter, '"', '\n'}) == std::string::npos) {
         return padded ? " " + cell + " " : cell;
+      }
       std::string quoted = "\"";
-      for (const char letter : cell)
-        quoted += letter == '"' ? "\"\"" : letter == '\n' ? line_end : std::string(1, letter);
+      for (const char letter : cell) {
+        quoted += letter == '\n' ? line_end : std::string(letter == '"' ? 2 : 1, letter);
+      }
       return quoted + '"';
     };
     return join(cells, std::string(1, delimiter), show) +
@@ -104,8 +111,9 @@ std::pair<std::string, std::string> random_table(Random& random, std::size_t row
     if (dialect.decimal_comma) std::ranges::replace(number, '.', ',');
     file += dialect.line(
         {missing ? std::array{"", "NA", "NULL"}[random.below(3)] : number, word, to_text(i % 3)});
-    if (random.below(10) == 0)
+    if (random.below(10) == 0) {
       file += random.below(2) == 0 ? dialect.line_end : dialect.line({"", "", ""});
+    }
   }
   return {file, expected};
 }
@@ -205,8 +213,9 @@ TEST(Reading, DatesInTheUsualSpellingsAreOneTime) {
               mentions("line 3, column 't': '02/03/2024'", "--dates"));
   EXPECT_THAT(error_of([&] { times("2024-02-02", ""); }),
               mentions("line 3, column 't'", "missing"));
-  for (const char* text : {"soon", "2024-13-05", "2024-02-45"})
+  for (const char* text : {"soon", "2024-13-05", "2024-02-45"}) {
     EXPECT_THAT(error_of([&] { times("2024-02-02", text); }), mentions("line 3", "not a date"));
+  }
 
   const Host host;
   const auto slip = read_text("t,x,y\n2020-12-31,1,1\n2020-13-15,2,2\n2021-01-01,3,1\n",
@@ -218,9 +227,10 @@ TEST(Reading, DatesInTheUsualSpellingsAreOneTime) {
 
 TEST(Reading, UselessColumnsAreLeftOutAndPitfallsNamed) {
   std::string text = "name,id,leak,same,code,y\n";
-  for (int i = 0; i < 40; ++i)
+  for (int i = 0; i < 40; ++i) {
     text += concat("monster ", i, ",", i, ",", i == 0 ? 20 : i % 2 * 10, ",7,", i % 5, ",",
                    i == 0 ? 2 : i % 2, "\n");
+  }
   const Host host;
   const lab::Table table = read_text(text, {.categorical = {"CODE"}}, host.context());
   EXPECT_THAT(table.features.names(), ElementsAre("id", "leak", "code"));
@@ -228,6 +238,31 @@ TEST(Reading, UselessColumnsAreLeftOutAndPitfallsNamed) {
   EXPECT_THAT(host.said(), mentions("'name' looks like an identifier", "'same' is constant",
                                     "'leak' copies the target", "'id' counts the rows",
                                     "level '2' has fewer than 5 rows"));
+}
+
+TEST(Reading, CodesAndLabelsKeepTheirSpelling) {
+  const lab::Table table = read_text(
+      "c,g,y\n01,12345678901234567890,+1\n1,12345678901234567891,-1\n1.0,1.10,0\n1.10,1.1,1\n",
+      {.group = "g", .categorical = {"c"}});
+  EXPECT_THAT(table.features.columns[0].words, ElementsAre("01", "1", "1.10"));
+  EXPECT_EQ(std::set(table.groups.keys.begin(), table.groups.keys.end()).size(), 4);
+  EXPECT_THAT(table.levels.labels, ElementsAre("-1", "0", "+1"));
+}
+
+TEST(Reading, WhatOnlyLooksHarmlessIsRefused) {
+  EXPECT_THAT(refusal("x,y\n1,5,3\n"), mentions("line 2", "3 cells"));
+  std::string sparse = "x,y\n1.5,0\n";
+  std::string prices = "x,y\n";
+  for (int i = 0; i < 40; ++i) {
+    sparse += concat("?,", i % 2, "\n");
+    prices += concat(i % 3, ",", i * i, "\n");
+  }
+  EXPECT_THAT(refusal(sparse), mentions("'?' is not a number"));
+  EXPECT_THAT(refusal(prices), mentions("looks continuous"));
+  EXPECT_THAT(refusal("t,x,y\n12.2020,1,1\n01.2021,2,2\n", {.time = "t"}),
+              mentions("write 2020-02"));
+  EXPECT_THAT(refusal("t,x,y\n3 May 83,1,1\n3 May 58,2,2\n", {.time = "t"}),
+              mentions("line 3", "either century"));
 }
 
 TEST(Reading, CategoriesThatLookAlikeStayApartWithAWarning) {
@@ -246,17 +281,19 @@ TEST(Reading, CostTablesMayBeBareOrLabelledInAnyOrder) {
                      {.levels = {"lo", "hi"}, .cost = folder.write("cost.csv", text)})
         .costs.release();
   };
-  for (const char* text :
-       {"0,1.5\n4,0\n", "lo;hi\n0;1,5\n4;0\n", ",hi,lo\nhi,0,4\nlo,1.5,0\n", "hi,4,0\nlo,0,1.5\n"})
+  for (const char* text : {"0,1.5\n4,0\n", "lo;hi\n0;1,5\n4;0\n", ",hi,lo\nhi,0,4\nlo,1.5,0\n",
+                           "hi,4,0\nlo,0,1.5\n"}) {
     EXPECT_THAT(costs(text), ElementsAre(0, 1.5, 4, 0)) << text;
+  }
   EXPECT_THAT(error_of([&] { costs("0,1\n"); }), mentions("2 rows of 2"));
   EXPECT_THAT(error_of([&] { costs("0,1\n-1,0\n"); }), mentions("line 2", "'-1' is not a cost"));
 }
 
 TEST(Reading, SizesPastTheLimitsAreRefused) {
+  const std::string half_row(8'500'000, 'a');
   EXPECT_THAT(refusal("x,y\n" + std::string(1'000'001, 'a') + ",1\n"),
               mentions("line 2", "at most 1000000 bytes"));
-  EXPECT_THAT(refusal(std::string(17'500'000, 'a')), mentions("at most 16000000 bytes"));
+  EXPECT_THAT(refusal(concat(half_row, half_row)), mentions("at most 16000000 bytes"));
   std::string wide = "y";
   std::string levels = "x,y\n";
   std::string categories = "x,y\n";

@@ -60,35 +60,63 @@ def open_page(browser, path):
         setTimeout(arguments[0], 300);""")
     assert browser.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
+    requests = {
+        event["params"]["request"]["url"]
+        for event in events
+        if event["method"] == "Network.requestWillBeSent"
+    }
     assert {url for url in requests if not url.startswith("data:")} == {path.as_uri()}
-    assert browser.execute_script("return document.querySelectorAll('img, main b, main i').length") == 0
+    assert (
+        browser.execute_script("return document.querySelectorAll('img, main b, main i').length")
+        == 0
+    )
     inked = browser.execute_script("""
         return [...document.querySelectorAll("canvas")].map((canvas) => canvas.getContext("2d")
-            .getImageData(0, 0, canvas.width, canvas.height).data.filter((byte) => byte).length);""")
+            .getImageData(0, 0, canvas.width, canvas.height)
+            .data.filter((byte) => byte).length);""")
     assert min(inked) > 5000
     return browser.execute_script("return document.body.innerText")
 
 
 def test_a_comparison_shows_the_numbers_of_its_json(browser, table, tmp_path):
     models = ["knn+dijkstra", "ordered-logit", "corn(epochs=9)", "faulty", "faulty(throws)"]
-    result = json.loads(ordkit("compare", *table, "--json", "--report", tmp_path / "a.html", "--models", *models))
+    result = json.loads(
+        ordkit("compare", *table, "--json", "--report", tmp_path / "a.html", "--models", *models)
+    )
     text = open_page(browser, tmp_path / "a.html")
     assert text.startswith(result["verdict"])
     for part in (
-        ATTACK, "Rows at each level", "Confusion matrix", "Error by level", "Bias by level", "Error by period", "Calibration",
-        "cuts over the scores", "learning curve", "odds ratio", "Importance", "third-party series", "<i>row</i>", "faulty(throws) failed",
+        ATTACK,
+        "Rows at each level",
+        "Confusion matrix",
+        "Error by level",
+        "Bias by level",
+        "Error by period",
+        "Calibration",
+        "cuts over the scores",
+        "learning curve",
+        "odds ratio",
+        "Importance",
+        "third-party series",
+        "<i>row</i>",
+        "faulty(throws) failed",
     ):
         assert part in text
 
-    ranked = sorted((model for model in result["models"] if "rank" in model), key=lambda model: model["rank"])
+    ranked = sorted(
+        (model for model in result["models"] if "rank" in model), key=lambda model: model["rank"]
+    )
     rows = browser.execute_script("""return [...document.querySelectorAll(".ranking tbody tr")]
         .map((row) => [...row.cells].map((cell) => cell.textContent));""")
     for row, model in zip(rows, ranked, strict=True):
         assert row[1] == model["spec"]
         shown = [*map(float, row[2].split("\u00b1")), float(row[4])]
-        assert shown == pytest.approx([model["metrics"]["mae"], model["margin"], model["metrics"]["macro-mae"]], abs=0.00051)
-    drawn = browser.execute_script("return Chart.getChart(document.querySelector('canvas')).data.datasets[0].data")
+        assert shown == pytest.approx(
+            [model["metrics"]["mae"], model["margin"], model["metrics"]["macro-mae"]], abs=0.00051
+        )
+    drawn = browser.execute_script(
+        "return Chart.getChart(document.querySelector('canvas')).data.datasets[0].data"
+    )
     assert drawn[:3] == [model["metrics"]["mae"] for model in ranked[:3]]
 
 

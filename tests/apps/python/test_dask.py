@@ -5,14 +5,18 @@ import signal
 
 import joblib
 import numpy as np
+import ordkit
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 from sklearn.model_selection import cross_val_score
 
-import ordkit
-
-MODELS = ["knn+dijkstra", "cumulative-forest(trees=30)", "corn(epochs=20)", "corn(learning_rate=1e6)"]
+MODELS = [
+    "knn+dijkstra",
+    "cumulative-forest(trees=30)",
+    "corn(epochs=20)",
+    "corn(learning_rate=1e6)",
+]
 
 
 @pytest.fixture
@@ -30,7 +34,10 @@ def ranking(table, **options):
 
 def test_results_equal_the_local_run(table, client):
     pd.testing.assert_frame_equal(ranking(table, client=client), ranking(table), check_exact=True)
-    assert all(count > 0 for count in client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    assert all(
+        count > 0
+        for count in client.run(lambda dask_worker: dask_worker.state.executed_count).values()
+    )
 
 
 def test_a_worker_killed_part_way_changes_nothing(table, client, tmp_path):

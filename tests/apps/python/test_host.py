@@ -8,25 +8,35 @@ import subprocess
 import threading
 
 import numpy as np
+import ordkit
 import pandas as pd
 import pytest
-
-import ordkit
 from ordkit import OrdinalClassifier
 
 FEATURES = ["a", "b", "c", "site"]
 
 
 def command(*words):
-    return subprocess.run(["ordkit", *map(str, words)], check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        ["ordkit", *map(str, words)], check=True, capture_output=True, text=True
+    ).stdout
 
 
 def test_arrays_of_any_layout_give_one_model(numbers):
     X, y = numbers
     X = X.astype(np.float32)
     wide = np.repeat(X, 2, axis=1)
-    layouts = X, np.asfortranarray(X), wide[:, ::2], X[::-1].copy()[::-1], X.astype(">f8"), X.tolist()
-    first, *others = (OrdinalClassifier("ordered-logit").fit(X, y).predict_proba(X) for X in layouts)
+    layouts = (
+        X,
+        np.asfortranarray(X),
+        wide[:, ::2],
+        X[::-1].copy()[::-1],
+        X.astype(">f8"),
+        X.tolist(),
+    )
+    first, *others = (
+        OrdinalClassifier("ordered-logit").fit(X, y).predict_proba(X) for X in layouts
+    )
     for other in others:
         np.testing.assert_array_equal(other, first)
 
@@ -43,6 +53,8 @@ def test_categoricals_give_the_order_and_columns_match_by_name(table):
         model.fit(table[FEATURES], words.astype(str))
     with pytest.raises(ordkit.Error, match="lacks the column 'b'"):
         model.predict(table.drop(columns="b"))
+    with pytest.raises(ordkit.Error, match="'a' holds numbers as text, and 'none'"):
+        OrdinalClassifier().fit(table[FEATURES].assign(a=["none", *map(str, table.a[1:])]), table.y)
     with pytest.warns(ordkit.OrdkitWarning, match="'south' was not seen"):
         model.predict(table.assign(site="south"))
 
@@ -54,7 +66,22 @@ def test_model_files_pass_both_ways(table, tmp_path):
     spec = "cumulative-forest(trees=9)"
     model = OrdinalClassifier(spec, random_state=7)
     model.fit(table[FEATURES], table.y, sample_weight=table.w, time=table.day).save(ours)
-    command("fit", data, "--target", "y", "--time", "day", "--weight", "w", "--seed", 7, "--model", spec, "-o", theirs)
+    command(
+        "fit",
+        data,
+        "--target",
+        "y",
+        "--time",
+        "day",
+        "--weight",
+        "w",
+        "--seed",
+        7,
+        "--model",
+        spec,
+        "-o",
+        theirs,
+    )
     assert ours.read_bytes() == theirs.read_bytes()
 
     printed = pd.read_csv(io.StringIO(command("predict", ours, data, "--proba")))
@@ -67,16 +94,33 @@ def test_compare_equals_the_command_and_writes_the_report(table, tmp_path):
     table.to_csv(tmp_path / "rows.csv", index=False)
     models = ["knn+exact", "ordered-logit"]
     ranking = ordkit.compare(table, "y", time="day", models=models, report=tmp_path / "out.html")
-    printed = json.loads(command("compare", tmp_path / "rows.csv", "--target", "y", "--time", "day", "--json", "--models", *models))
+    printed = json.loads(
+        command(
+            "compare",
+            tmp_path / "rows.csv",
+            "--target",
+            "y",
+            "--time",
+            "day",
+            "--json",
+            "--models",
+            *models,
+        )
+    )
     assert list(ranking.index) == ["ordered-logit", "knn+exact", "baseline"]
-    assert ranking.mae.to_dict() == {model["spec"]: model["metrics"]["mae"] for model in printed["models"]}
+    assert ranking.mae.to_dict() == {
+        model["spec"]: model["metrics"]["mae"] for model in printed["models"]
+    }
     assert ranking.attrs["verdict"] in (tmp_path / "out.html").read_text()
 
 
 def test_an_outside_plugin_builds_against_the_package(numbers, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command("new", "mine", "--kind", "regressor")
-    subprocess.run(["cmake", "-S", "mine", "-B", "build", f"-DCMAKE_PREFIX_PATH={ordkit.__path__[0]}"], check=True)
+    subprocess.run(
+        ["cmake", "-S", "mine", "-B", "build", f"-DCMAKE_PREFIX_PATH={ordkit.__path__[0]}"],
+        check=True,
+    )
     subprocess.run(["cmake", "--build", "build"], check=True)
     assert "mine" in set(ordkit.plugins("build/plugins").name) - set(ordkit.plugins().name)
     model = OrdinalClassifier("mine+exact", plugin_dirs="build/plugins").fit(*numbers)
@@ -85,6 +129,7 @@ def test_an_outside_plugin_builds_against_the_package(numbers, tmp_path, monkeyp
 
 
 def test_other_threads_run_during_a_fit_and_ctrl_c_stops_it(numbers):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     # The timer's thread can send the signal only if the fit has released the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

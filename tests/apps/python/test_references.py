@@ -1,13 +1,12 @@
 """Our answers equal those of scikit-learn, SciPy and statsmodels, on random data."""
 
 import numpy as np
+import ordkit
 import pytest
 import scipy.stats
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsRegressor
 from statsmodels.miscmodels.ordinal_model import OrderedModel
-
-import ordkit
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
 
@@ -21,12 +20,18 @@ def test_metrics(seed):
     each_level = [truth == level for level in levels[:4]]
     expected = {
         "mae": metrics.mean_absolute_error(truth, predicted, **weighted),
-        "macro-mae": np.mean([np.average(abs(truth - predicted)[rows], weights=weights[rows]) for rows in each_level]),
+        "macro-mae": np.mean(
+            [np.average(abs(truth - predicted)[rows], weights=weights[rows]) for rows in each_level]
+        ),
         "rmse": metrics.root_mean_squared_error(truth, predicted, **weighted),
         "accuracy": metrics.accuracy_score(truth, predicted, **weighted),
-        "qwk": metrics.cohen_kappa_score(truth, predicted, labels=levels, weights="quadratic", **weighted),
+        "qwk": metrics.cohen_kappa_score(
+            truth, predicted, labels=levels, weights="quadratic", **weighted
+        ),
         "log-loss": metrics.log_loss(truth, p, labels=levels, **weighted),
-        "rps": metrics.mean_squared_error(truth[:, None] <= levels[:4], p.cumsum(1)[:, :4], **weighted),
+        "rps": metrics.mean_squared_error(
+            truth[:, None] <= levels[:4], p.cumsum(1)[:, :4], **weighted
+        ),
     }
     for name, value in expected.items():
         found = ordkit.metric(name, truth, predicted, levels=levels, probabilities=p, **weighted)
@@ -38,7 +43,11 @@ def test_metrics(seed):
 @pytest.mark.parametrize("p", [1, 2, 3])
 def test_knn(seed, p):
     random = np.random.default_rng(seed)
-    X, queries, y = random.normal(size=(500, 7)), random.normal(size=(300, 7)), random.integers(9, size=500)
+    X, queries, y = (
+        random.normal(size=(500, 7)),
+        random.normal(size=(300, 7)),
+        random.integers(9, size=500),
+    )
     ours = ordkit.OrdinalClassifier(f"knn(k=6,p={p},scale=none)+round").fit(X, y)
     theirs = KNeighborsRegressor(6, weights="distance", p=p).fit(X, y)
     np.testing.assert_array_equal(ours.predict(queries), np.round(theirs.predict(queries)))

@@ -5,24 +5,25 @@ import pickle
 
 import joblib
 import numpy as np
+import ordkit
 import pytest
 from lightgbm import LGBMRegressor
+from ordkit import OrdinalClassifier, ThresholdClassifier
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
-from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
-
-import ordkit
-from ordkit import OrdinalClassifier, ThresholdClassifier
 
 pytestmark = pytest.mark.filterwarnings("ignore::ordkit.OrdkitWarning")
 
 
 def expected_failures(estimator):
     failures = {"check_classifiers_classes": "words without a declared order are refused"}
-    if getattr(estimator, "model", "") != "ordered-logit(l2=1,decision=mode)":
+    if getattr(estimator, "model", "") == "ordered-logit(l2=1,decision=mode)":
+        failures["check_classifiers_train"] = "its three blobs are not in order along any line"
+    else:
         reason = "repeating a row changes the random folds, where weighting it does not"
         failures["check_sample_weight_equivalence_on_dense_data"] = reason
         failures["check_sample_weight_equivalence_on_sparse_data"] = reason
@@ -34,7 +35,7 @@ def expected_failures(estimator):
         OrdinalClassifier("ordered-logit(l2=1,decision=mode)"),
         OrdinalClassifier("auto(decision=mode)"),
         OrdinalClassifier("knn+exact"),
-        ThresholdClassifier(KNeighborsRegressor(2)),
+        ThresholdClassifier(DecisionTreeRegressor(random_state=0)),
     ],
     expected_failed_checks=expected_failures,
 )
@@ -51,7 +52,9 @@ def search(X, y, n_jobs):
 def test_grid_search_reaches_component_parameters(numbers):
     found = search(*numbers, n_jobs=2)
     assert found.best_estimator_[-1].model == "knn(k=9)+round"
-    expected = cross_val_score(OrdinalClassifier("knn(k=9)+round"), *numbers, scoring="neg_mean_absolute_error")
+    expected = cross_val_score(
+        OrdinalClassifier("knn(k=9)+round"), *numbers, scoring="neg_mean_absolute_error"
+    )
     assert found.best_score_ == pytest.approx(expected.mean())
 
 
@@ -86,7 +89,9 @@ def test_time_splitters_serve_as_cv(table, numbers):
     cv = ordkit.ExpandingSplit(table.day, folds=3, gap=2)
     for train, test in cv.split(table):
         assert (table.day[test].min() - table.day[train].max()).days == 3
-    scores = cross_val_score(OrdinalClassifier("ordered-logit"), *numbers, cv=cv, scoring=ordkit.scorer("rps"))
+    scores = cross_val_score(
+        OrdinalClassifier("ordered-logit"), *numbers, cv=cv, scoring=ordkit.scorer("rps")
+    )
     assert scores.shape == (3,)
     assert np.all((scores > -0.1) & (scores < 0))
     ((train, _),) = ordkit.ChronologicalSplit(table.day.astype(str), train=0.5).split(table)
@@ -100,4 +105,6 @@ def test_thresholds_undo_the_shrinkage_of_any_regressor(table, numbers):
         rounded = ThresholdClassifier(regressor, "round").fit(X, y, sample_weight=np.ones(300))
         np.testing.assert_array_equal(rounded.predict(X), np.round(regressor.fit(X, y).predict(X)))
         assert np.abs(tuned.predict(X) - y).mean() < 0.8 * np.abs(rounded.predict(X) - y).mean()
-        np.testing.assert_array_equal(pickle.loads(pickle.dumps(tuned)).predict(X), tuned.predict(X))
+        np.testing.assert_array_equal(
+            pickle.loads(pickle.dumps(tuned)).predict(X), tuned.predict(X)
+        )

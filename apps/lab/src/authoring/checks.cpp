@@ -98,13 +98,15 @@ void concurrent_prediction(const Subject& subject) {
         std::async(std::launch::async, [&, rows, alone = fitted.answer(rows, job->context())] {
           start.arrive_and_wait();
           bool same = true;
-          for (int round = 0; round < rounds && same; ++round)
+          for (int round = 0; round < rounds && same; ++round) {
             same = fitted.answer(rows, job->context()) == alone;
+          }
           return same;
         }));
   }
-  for (auto& thread : agreed)
+  for (auto& thread : agreed) {
     expect(thread.get(), "an answer changed while other threads were predicting");
+  }
 }
 
 void weights(const Subject& subject) {
@@ -129,8 +131,9 @@ void weights(const Subject& subject) {
 void missing_values(const Subject& subject) {
   Sample sample = subject.sample();
   for (Matrix* matrix : {&sample.features, &sample.queries}) {
-    for (std::size_t i = 0; i < matrix->rows(); i += 4)
+    for (std::size_t i = 0; i < matrix->rows(); i += 4) {
       (*matrix)(i, i / 4 % matrix->columns()) = missing;
+    }
     std::ranges::fill(matrix->row(2), missing);
   }
   run(subject, sample);
@@ -201,7 +204,7 @@ void parameters(const Subject& subject) {
   expect(is_refused("no-such-parameter", 1), "an unknown parameter was accepted");
   for (const ParameterInfo& parameter : subject.about().parameters) {
     const Json initial = parse_json(parameter.default_json);
-    expect(initial == "" || !is_refused(parameter.name, initial),
+    expect(parameter.default_json == R"("")" || !is_refused(parameter.name, initial),
            concat("the default of ", parameter.name, " is outside its bounds"));
     if (!parameter.tune_json.empty()) {
       const Json tune = parse_json(parameter.tune_json);

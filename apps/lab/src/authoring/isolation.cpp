@@ -49,8 +49,9 @@ std::string run_isolated(const std::function<void()>& body,
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   if (cancelled && cancelled()) throw Cancelled();
 
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
     return concat("it had not finished after ", time_limit_seconds, " seconds");
+  }
   if (WIFSIGNALED(status)) return concat("it crashed: ", sigdescr_np(WTERMSIG(status)));
   return failure.empty() && WEXITSTATUS(status) != EXIT_SUCCESS ? "it ended the process" : failure;
 }

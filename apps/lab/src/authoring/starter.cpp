@@ -37,8 +37,9 @@ std::string write_starter(const std::string& name, Kind kind, const std::filesys
                           const Registry& registry) {
   check_name(name, registry);
   const std::filesystem::path folder = parent / name;
-  if (std::filesystem::exists(folder))
+  if (std::filesystem::exists(folder)) {
     throw UsageError(quote(name), " exists already; choose another name, or remove it");
+  }
   std::filesystem::create_directory(folder);
 
   const std::string usage = usage_of(name, kind);

@@ -84,8 +84,9 @@ Dataset Sample::data() const {
 }
 
 Answer Trained::answer(MatrixView queries, const Context& context) const {
-  if (kind_ == Kind::regressor)
+  if (kind_ == Kind::regressor) {
     return {queries.rows(), 1, dynamic_cast<const Regressor&>(*fitted_).predict(queries, context)};
+  }
   if (kind_ == Kind::mapper) {
     const auto cuts = dynamic_cast<const ThresholdMapper&>(*fitted_).cuts();
     return Answer(MatrixView(cuts.data(), 1, cuts.size()));
@@ -95,8 +96,9 @@ Answer Trained::answer(MatrixView queries, const Context& context) const {
   Answer answer(queries.rows(), 1 + probabilities.columns());
   for (std::size_t i = 0; i < answer.rows(); ++i) {
     answer(i, 0) = ranks[i];
-    for (std::size_t k = 0; k < probabilities.columns(); ++k)
+    for (std::size_t k = 0; k < probabilities.columns(); ++k) {
       answer(i, 1 + k) = probabilities(i, k);
+    }
   }
   return answer;
 }
@@ -127,8 +129,9 @@ Trained Subject::load(std::string_view saved, const Sample& sample, const Contex
 }
 
 Answer Subject::run(const Sample& sample, const Context& context, const std::string& spec) const {
-  if (about().kind != Kind::splitter)
+  if (about().kind != Kind::splitter) {
     return fit(sample, context, spec).answer(sample.queries, context);
+  }
   return as_answer(
       split_rows(spec.empty() ? spec_.text() : spec, sample.data(), Purpose::evaluation, context),
       sample.ranks.size());

@@ -64,8 +64,9 @@ std::vector<std::string> models_to_compare(const std::vector<std::string>& model
   std::set<std::string> seen;
   for (const std::string& text : wanted) {
     const std::string shortest = resolve_spec(text, Kind::model, registry).text();
-    if (seen.insert(shortest).second)
+    if (seen.insert(shortest).second) {
       specs.push_back(text.find('{') == std::string::npos ? text : shortest);
+    }
   }
   return specs;
 }

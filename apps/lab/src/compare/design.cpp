@@ -23,8 +23,9 @@ public:
     std::vector<std::size_t> numbers(frame.rows());
     for (std::size_t i = 0; i < frame.rows(); ++i) {
       std::uint64_t hash = 0;
-      for (std::size_t j = 0; j < frame.columns.size(); ++j)
+      for (std::size_t j = 0; j < frame.columns.size(); ++j) {
         hash = derive_seed(hash, cell_hash(frame, i, j));
+      }
       numbers[i] = known_.try_emplace(hash, known_.size()).first->second;
     }
     return numbers;
@@ -90,10 +91,11 @@ Design Design::held_out(Table train, const std::filesystem::path& test, const Ta
   std::erase_if(added, [&](const std::string& label) {
     return std::ranges::count(train.levels.labels, label) > 0;
   });
-  if (!added.empty())
+  if (!added.empty()) {
     context.warn(
-        concat(held.features.source, " has levels with no training rows: ", list_some(added)));
-  widen_levels(train, held.levels);
+        concat(held.features.source,
+               " has levels that training lacks, so no model predicts them: ", list_some(added)));
+  }
 
   Design design{.folds = {{.train = all_rows(train.rows()), .test = all_rows(held.rows())}}};
   design.train = std::make_shared<const Table>(std::move(train));
@@ -126,8 +128,9 @@ std::string Design::fold_label(std::size_t fold) const {
   }
   if (!test->groups.keys.empty()) {
     const auto [first, last] = span_of(test->groups);
-    if (test->groups.keys[first] == test->groups.keys[last])
+    if (test->groups.keys[first] == test->groups.keys[last]) {
       return test->groups.shown.text(first, 0);
+    }
   }
   return concat("fold ", fold + 1);
 }

@@ -5,6 +5,24 @@
 #include "ordkit/sdk/random.hpp"
 
 namespace ordkit::lab {
+namespace {
+
+/// For scoring against a test file whose levels the model never saw.
+Prediction on_wider_scale(const Prediction& prediction, const Levels& own, const Levels& wider) {
+  const Matrix& p = prediction.probabilities;
+  Prediction moved{.probabilities = Matrix(p.rows(), p.rows() > 0 ? wider.size() : 0)};
+  for (const Rank rank : prediction.ranks) {
+    moved.ranks.push_back(
+        static_cast<Rank>(wider.place_of(own.values[static_cast<std::size_t>(rank)])));
+  }
+  for (std::size_t k = 0; k < p.columns(); ++k) {
+    const std::size_t place = wider.place_of(own.values[k]);
+    for (std::size_t i = 0; i < p.rows(); ++i) moved.probabilities(i, place) = p(i, k);
+  }
+  return moved;
+}
+
+}  // namespace
 
 Context fold_context(const Design& design, std::size_t fold, const Context& whole) {
   const std::size_t folds = design.folds.size();
@@ -29,6 +47,9 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
       frame, rows.test, has_test_file ? warn_of_unseen(frame, context) : nullptr);
   result.prediction = model.component().predict(features.view(), context);
   result.predict_seconds = watch.lap();
+  if (design.test->levels.size() > model.levels().size()) {
+    result.prediction = on_wider_scale(result.prediction, model.levels(), design.test->levels);
+  }
 
   if (fit.detailed) {
     const Probe probe(model, *design.test, rows.test,

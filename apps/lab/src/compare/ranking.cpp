@@ -18,8 +18,9 @@ std::string verdict_of(const std::vector<Entrant*>& ranked, const std::string& m
   for (const Entrant* other : std::span(ranked).subspan(1)) {
     if (!other->json["behind"]["beyond_noise"]) close.push_back(spec(other));
   }
-  if (close.empty())
+  if (close.empty()) {
     return concat(lead, ", and its lead over every other model is more than noise.");
+  }
   const bool beats_baseline = std::ranges::count(close, "baseline") == 0;
   const std::string rivals =
       close.size() <= 2
@@ -40,8 +41,9 @@ std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling
 
   std::vector<Entrant*> ranked;
   for (Entrant& entrant : entrants) {
-    if (entrant.json.contains("metrics") && entrant.json["metrics"].contains(name))
+    if (entrant.json.contains("metrics") && entrant.json["metrics"].contains(name)) {
       ranked.push_back(&entrant);
+    }
   }
   if (ranked.empty()) return concat("No model could be scored on ", name, ".");
   std::ranges::stable_sort(ranked, {}, loss);

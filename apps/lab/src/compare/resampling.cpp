@@ -25,9 +25,10 @@ struct Bundle {
 
   void add_to(Tally& tally, double times) const {
     for (const auto& [cell, weight] : confusion) tally.add(cell.first, cell.second, times * weight);
-    if (probability_weight > 0)
+    if (probability_weight > 0) {
       tally.add_losses(rps / probability_weight, log_loss / probability_weight,
                        times * probability_weight);
+    }
   }
 };
 
@@ -36,8 +37,9 @@ std::unordered_map<std::int64_t, std::size_t> number_units(const Design& design,
                                                            std::span<const std::int64_t> keys) {
   std::unordered_map<std::int64_t, std::size_t> units;
   for (const Fold& fold : design.folds) {
-    for (const std::size_t row : fold.test)
+    for (const std::size_t row : fold.test) {
       units.try_emplace(keys.empty() ? static_cast<std::int64_t>(row) : keys[row], units.size());
+    }
   }
   return units;
 }
@@ -49,8 +51,9 @@ Resampling::Resampling(const Design& design, std::uint64_t seed)
   std::span<const std::int64_t> keys;
   for (const auto& [name, column] :
        {std::pair("groups", &design.test->groups), std::pair("dates", &design.test->times)}) {
-    if (!keys.empty() || column->keys.empty() || number_units(design, column->keys).size() < 2)
+    if (!keys.empty() || column->keys.empty() || number_units(design, column->keys).size() < 2) {
       continue;
+    }
     unit_ = name;
     keys = column->keys;
   }

@@ -37,10 +37,11 @@ public:
   [[nodiscard]] Json json() const {
     Json points = Json::array();
     for (const auto& [weight, predicted, observed] : bins_) {
-      if (weight > 0)
+      if (weight > 0) {
         points.push_back({{"predicted", predicted / weight},
                           {"observed", observed / weight},
                           {"weight", weight}});
+      }
     }
     return points;
   }
@@ -94,9 +95,12 @@ Json score(const Design& design, std::span<const FoldResult> results) {
 
 Json describe(const Design& design) {
   const Table& table = *design.train;
-  std::vector<double> level_weights(table.levels.size());
-  for (std::size_t row = 0; row < table.rows(); ++row)
-    level_weights[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
+  const Levels& levels = design.test->levels;
+  std::vector<double> level_weights(levels.size());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    level_weights[levels.place_of(
+        table.levels.values[static_cast<std::size_t>(table.ranks[row])])] += table.weight(row);
+  }
   Json folds = Json::array();
   for (std::size_t f = 0; f < design.folds.size(); ++f) {
     folds.push_back({{"label", design.fold_label(f)},
@@ -107,8 +111,8 @@ Json describe(const Design& design) {
           {"rows", table.rows()},
           {"features", table.features.columns.size()},
           {"target", table.target},
-          {"levels", table.levels.labels},
-          {"level_values", table.levels.values},
+          {"levels", levels.labels},
+          {"level_values", levels.values},
           {"level_weights", level_weights},
           {"split", design.splitter.empty() ? "test file" : design.splitter},
           {"by_time", design.looks_ahead()},

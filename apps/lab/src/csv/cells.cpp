@@ -58,8 +58,9 @@ std::string ungrouped(std::string_view text, char separator) {
   std::string text(cell);
   if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
-  if (decimal == DecimalMark::detect)
+  if (decimal == DecimalMark::detect) {
     return parse_with(text, text.find(',') == std::string::npos ? '.' : ',');
+  }
   return decimal == DecimalMark::point ? parse_with(ungrouped(text, ','), '.')
                                        : parse_with(ungrouped(text, '.'), ',');
 }
@@ -127,8 +128,9 @@ std::optional<std::string> unit_of_quantity(std::string_view cell) {
     return is_letter(byte) || byte == '-' || byte == '/' || byte == ':';
   };
   // "A12" is a code, and "10-19" a band.
-  if (has(cell.substr(0, first), is_letter) || has(cell.substr(first, end - first), joins))
+  if (has(cell.substr(0, first), is_letter) || has(cell.substr(first, end - first), joins)) {
     return std::nullopt;
+  }
   std::string unit = concat(cell.substr(0, first), cell.substr(end));
   std::erase_if(unit, [](char letter) {
     return std::string_view("-+() ").find(letter) != std::string_view::npos;

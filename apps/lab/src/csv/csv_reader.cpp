@@ -12,6 +12,7 @@ struct CsvReader::Part {
   FrameBuilder rows;
   std::optional<Block> open_record{};
   std::exception_ptr failure{};
+  std::size_t first_gap = 0;
 };
 
 CsvReader::CsvReader(const std::filesystem::path& path, const ReadOptions& options,
@@ -42,6 +43,7 @@ CsvReader::Part CsvReader::parse(const Block& block, const std::vector<Request>&
       if (record.line > layout_.header_line) {
         layout_.check(record, source());
         part.rows.add(record);
+        if (part.first_gap == 0) part.first_gap = record.blank_before;
       }
       return true;
     });
@@ -63,21 +65,24 @@ bool CsvReader::read_into(FrameBuilder& builder, const std::vector<Request>& req
 
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     if (open_record_) {
-      if (open_record_->text.size() > 2 * max_cell_bytes)
+      if (open_record_->text.size() > 2 * max_cell_bytes) {
         refuse_open_quote(source(), *open_record_);
+      }
       open_record_->text += blocks[b].text;
       guesses[b] = parse(*open_record_, requests);
     }
     Part& part = guesses[b].value();
     if (part.failure) std::rethrow_exception(part.failure);
     has_rows_ = has_rows_ || part.rows.rows() > 0;
+    if (first_gap_ == 0) first_gap_ = part.first_gap;
     builder.append(std::move(part.rows));
     open_record_ = std::move(part.open_record);
   }
   if (!blocks.empty()) return true;
   if (open_record_) refuse_open_quote(source(), *open_record_);
-  if (!has_rows_)
+  if (!has_rows_) {
     throw Error(source(), " has no rows below its header on line ", layout_.header_line);
+  }
   return false;
 }
 

@@ -22,6 +22,9 @@ public:
   [[nodiscard]] const std::vector<std::string>& names() const { return layout_.names; }
   [[nodiscard]] const ColumnFinder& columns() const { return finder_; }
 
+  /// The first blank line between the rows read so far, or 0.
+  [[nodiscard]] std::size_t first_gap() const { return first_gap_; }
+
   /// The frame has a column for each request. Throws if the file has no rows.
   Frame read_all(const std::vector<Request>& requests, const Context& context);
   /// The next few megabytes of rows.
@@ -31,7 +34,7 @@ private:
   struct Part;
 
   std::vector<Block> next_blocks(std::size_t count);
-  Part parse(const Block& block, const std::vector<Request>& requests) const;
+  [[nodiscard]] Part parse(const Block& block, const std::vector<Request>& requests) const;
   /// False at the end of the file.
   bool read_into(FrameBuilder& builder, const std::vector<Request>& requests,
                  const Context& context);
@@ -44,6 +47,7 @@ private:
   std::optional<Block> open_record_;
   DecimalMarks marks_;
   bool has_rows_ = false;
+  std::size_t first_gap_ = 0;
 };
 
 /// Asks for the columns that a model was fitted on, each read as it was then.

@@ -31,9 +31,10 @@ void DecimalMarks::check(std::string_view source, char delimiter) const {
   if (unusual.line == 0) return;
   const std::string found =
       concat(place(source, unusual.line, unusual.column), ": ", quote(unusual.number));
-  if (usual.line != 0)
+  if (usual.line != 0) {
     throw Error(found, " has another mark than ", quote(usual.number), " on line ", usual.line,
                 remedy);
+  }
   if (!unusual.certain) throw Error(found, " could be a decimal or a number of thousands", remedy);
 }
 

@@ -7,6 +7,7 @@
 
 #include "csv/cells.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -19,6 +20,19 @@ constexpr std::uint64_t word_tag = 0x7ffc'0000'0000'0000;
 double box(std::size_t code) { return std::bit_cast<double>(word_tag | code); }
 bool is_boxed(double cell) { return (std::bit_cast<std::uint64_t>(cell) & word_tag) == word_tag; }
 std::size_t unbox(double cell) { return std::bit_cast<std::uint64_t>(cell) & ~word_tag; }
+
+/// "3" for "3.0". Codes such as 007 and 1.10 stay as they are.
+std::string_view without_zero_fraction(std::string_view cell) {
+  const std::size_t mark = cell.find_first_not_of("+-0123456789");
+  const bool is_whole =
+      mark > 0 && mark < cell.size() && (cell.substr(mark) == ".0" || cell.substr(mark) == ",0");
+  return is_whole ? cell.substr(0, mark) : cell;
+}
+
+/// Such as +1 or 01, which a user would want back in that form.
+bool is_styled(std::string_view number) {
+  return number[0] == '+' || (number[0] == '0' && number.find_first_of("0123456789", 1) == 1);
+}
 
 bool is_infinity(std::string_view word) {
   const std::string key = fold_case(word.substr(word.find_first_of("+-") == 0 ? 1 : 0));
@@ -60,9 +74,15 @@ std::size_t FrameBuilder::ColumnState::code_of(std::string_view text, std::size_
 double FrameBuilder::read(std::string_view cell, std::size_t j, std::size_t line) {
   ColumnState& column = *columns_[j];
   const Request& request = (*requests_)[j];
+  if (request.as == ReadAs::word) {
+    return is_missing(cell) ? missing : box(column.code_of(without_zero_fraction(cell), line));
+  }
   if (request.as != ReadAs::verbatim) {
     if (const auto number = parse_number(cell, decimal_)) {
       ++column.number_cells;
+      if (request.as == ReadAs::either && is_styled(cell) && column.styled.size() < max_levels) {
+        column.styled.emplace(without_zero_fraction(cell));
+      }
       if (number->mark != '\0') column.marks.see(number->mark, cell, line, request.name);
       return number->value;
     }
@@ -87,10 +107,12 @@ void FrameBuilder::append(FrameBuilder later) {
     column.number_cells += other.number_cells;
     column.word_cells += other.word_cells;
     column.marks.merge(other.marks);
+    column.styled.insert(other.styled.begin(), other.styled.end());
     if (other.words.empty()) continue;
     std::vector<double> recoded;
-    for (const Word& word : other.words)
+    for (const Word& word : other.words) {
       recoded.push_back(box(column.code_of(word.text, word.first_line)));
+    }
     for (std::vector<double>& cells : later.pieces_) {
       for (std::size_t at = j; at < cells.size(); at += columns_.size()) {
         if (is_boxed(cells[at])) cells[at] = recoded[unbox(cells[at])];
@@ -106,11 +128,14 @@ bool FrameBuilder::settle_as_text(std::size_t j, const std::string& source) cons
   const auto& [cell, name, as] = (*requests_)[j];
   if (as == ReadAs::word || as == ReadAs::verbatim) return true;
   if (column.words.empty()) return false;
-  // A column of names may well hold the odd number.
-  const bool mostly_words = column.word_cells > 9 * column.number_cells;
+  // A column of names may well hold the odd number; but a word or two, however often, fill gaps.
+  const bool mostly_words =
+      column.number_cells == 0 ||
+      (column.word_cells > 9 * column.number_cells && column.words.size() > 2);
   if (as == ReadAs::either ||
-      (as == ReadAs::feature && mostly_words && !are_quantities(column.words)))
+      (as == ReadAs::feature && mostly_words && !are_quantities(column.words))) {
     return true;
+  }
 
   const Word& stray = column.words.front();
   throw Error(place(source, stray.first_line, name), ": ", quote(stray.text),
@@ -157,6 +182,7 @@ Frame FrameBuilder::finish(const std::string& source, char delimiter, DecimalMar
       column.words = finish_text(j, frame.cells);
     } else {
       marks.merge(columns_[j]->marks);
+      column.spellings.assign(columns_[j]->styled.begin(), columns_[j]->styled.end());
     }
   }
   if (decimal_ == DecimalMark::detect) marks.check(source, delimiter);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -59,6 +60,7 @@ private:
     std::size_t number_cells = 0;
     std::size_t word_cells = 0;
     DecimalMarks marks;
+    std::set<std::string> styled;
 
     std::size_t code_of(std::string_view text, std::size_t line);
   };

@@ -86,6 +86,7 @@ bool is_placeholder(std::string_view name) {
 
 /// R's write.table numbers the rows, and leaves that column out of the header.
 bool has_row_names(const std::vector<Sampled>& records) {
+  if (records.size() <= 3) return false;  // A row or two may just be ragged.
   for (std::size_t i = 1; i < records.size(); ++i) {
     const std::vector<std::string>& cells = records[i].cells;
     if (cells.size() != records[0].cells.size() + 1 || cells[0] != to_text(i)) return false;
@@ -102,8 +103,9 @@ Layout find_layout(const Block& start, const std::vector<std::string>& expected,
   for (const std::string& name : expected) keys.insert(fold_case(name));
   keys.erase("");
   std::vector<Reading> readings;
-  for (const char delimiter : delimiters_to_try(start.text))
+  for (const char delimiter : delimiters_to_try(start.text)) {
     readings.push_back(read_with(delimiter, start, keys, source));
+  }
   const Reading& best = *std::ranges::max_element(readings, {}, &Reading::merit);
 
   // Without the expected names, a reading that broke off is the likelier story.

@@ -92,6 +92,7 @@ std::optional<Block> parse_records(const Block& block, char delimiter, std::stri
   const std::string_view text = block.text;
   Parser parser(delimiter, CSV_REPALL_NL, text.size());
   std::size_t start = 0;
+  std::size_t blank_before = 0;
   std::size_t start_line = block.first_line;
   for (std::size_t at = 0, line = start_line; at < text.size(); ++line) {
     const std::size_t end = text.find('\n', at) + 1;
@@ -104,13 +105,14 @@ std::optional<Block> parse_records(const Block& block, char delimiter, std::stri
     if (line > start_line && !Parser(delimiter, CSV_STRICT, raw.size()).feed(raw)) {
       refuse_open_quote(source, {.text = std::string(raw), .first_line = start_line});
     }
-    const Record record{.line = start_line, .cells = parser.cells()};
+    const Record record{.line = start_line, .blank_before = blank_before, .cells = parser.cells()};
     check_sizes(record, raw.size(), source);
     // "" alone is how a table of one column writes a missing value.
     const bool blank =
         std::ranges::all_of(record.cells, &std::string_view::empty) && raw != "\"\"\n";
     if (!blank && !take(record)) return std::nullopt;
     parser.clear();
+    blank_before = blank ? start_line : 0;
     start = end;
     start_line = line + 1;
   }

@@ -19,8 +19,10 @@ constexpr std::size_t block_bytes = 1U << 20U;
 
 std::size_t count_lines(std::string_view text) {
   std::size_t lines = 0;
-  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos;
+       at = text.find('\n', at + 1)) {
     ++lines;
+  }
   return lines;
 }
 
@@ -132,8 +134,9 @@ void TextSource::check(const Block& block) const {
                 ": a zero byte, so this is a binary file and not a text table; save it as CSV, or "
                 "if it is UTF-16 text, pass --encoding utf-16");
   }
-  if (const std::size_t valid = valid_bytes(text); valid < text.size())
+  if (const std::size_t valid = valid_bytes(text); valid < text.size()) {
     refuse_bytes(line_at(valid));
+  }
 }
 
 void TextSource::refuse_bytes(std::size_t line) const {

@@ -26,6 +26,21 @@ void claim_folder(const fs::path& folder) {
   fs::create_directories(folder / "fits");
 }
 
+/// Predictions of an earlier run would pass for this one's. They are cheap to write again from
+/// fits/.
+void clear_predictions(const Plan& plan) {
+  std::error_code absent;
+  std::vector<fs::path> stale;
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(plan.output / "predictions", absent)) {
+    const auto is_this_file = [&](const fs::path& input) { return fs::equivalent(input, file); };
+    if (file.extension() == ".csv" && std::ranges::none_of(plan.inputs, is_this_file)) {
+      stale.push_back(file);
+    }
+  }
+  for (const fs::path& file : stale) fs::remove(file);
+}
+
 void write_predictions(OutputFile& file, const Design& design,
                        std::span<const FoldResult> results) {
   const Table& table = *design.test;
@@ -47,9 +62,8 @@ std::string results_csv(const Json& comparisons, std::vector<std::string> metric
   if (metrics.empty()) metrics.assign(metric_names.begin(), metric_names.end());
   const auto cell = [](const Json& object, const std::string& key) {
     const Json value = object.value(key, Json());
-    return value.is_null()     ? ""
-           : value.is_string() ? csv_cell(value.get<std::string>())
-                               : value.dump();
+    if (value.is_string()) return csv_cell(value.get<std::string>());
+    return value.is_null() ? std::string() : value.dump();
   };
   std::string csv = concat("comparison,data,split,model,rank,", join(metrics, ","),
                            ",margin,fit_seconds,predict_seconds,error\n");
@@ -58,10 +72,12 @@ std::string results_csv(const Json& comparisons, std::vector<std::string> metric
       std::vector<std::string> row{cell(comparison, "name"), cell(comparison, "data"),
                                    cell(comparison, "split"), cell(model, "spec"),
                                    cell(model, "rank")};
-      for (const std::string& metric : metrics)
+      for (const std::string& metric : metrics) {
         row.push_back(cell(model.value("metrics", Json::object()), metric));
-      for (const char* key : {"margin", "fit_seconds", "predict_seconds", "error"})
+      }
+      for (const char* key : {"margin", "fit_seconds", "predict_seconds", "error"}) {
         row.push_back(cell(model, key));
+      }
       csv += join(row, ",") + '\n';
     }
   }
@@ -81,13 +97,15 @@ Json manifest(const Plan& plan, const std::map<std::string, std::string>& code,
     json["models"][spec] = resolve_spec(spec, Kind::model, registry).text(true);
   }
   for (const Study& study : plan.studies) {
-    if (!study.design.splitter.empty())
+    if (!study.design.splitter.empty()) {
       json["splits"][study.name] =
           resolve_spec(study.design.splitter, Kind::splitter, registry).text(true);
+    }
   }
   const fs::path base = fs::absolute(plan.inputs.front()).parent_path();
-  for (const fs::path& input : plan.inputs)
+  for (const fs::path& input : plan.inputs) {
     json["file_checksums"][fs::proximate(input, base).string()] = file_checksum(input);
+  }
   json["code_checksums"] = code;
   return json;
 }
@@ -128,6 +146,7 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
   const Observer once = without_repeats(observer);
   const Plan plan = read_plan(file, options, runtime, once);
   claim_folder(plan.output);
+  clear_predictions(plan);
   const auto code = code_checksums(runtime.registry());
   const std::string repeat = dump_json(manifest(plan, code, runtime.registry()), 2);
 
@@ -139,8 +158,9 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
     const Comparison comparison = run_study(study, plan, store, job);
     outcome.fitted += store.fitted();
     outcome.reused += store.reused();
-    for (const std::string& failure : comparison.failures)
+    for (const std::string& failure : comparison.failures) {
       outcome.failures.push_back(concat(study.name, ": ", failure));
+    }
 
     Json& json = results["comparisons"].emplace_back(Json{{"name", study.name}});
     json.update(parse_json(comparison.json));

@@ -20,8 +20,9 @@ constexpr std::string_view host_prefix = "host/";
 template <class Function>
 std::string checksum_of_library_with(Function* function) {
   Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(function), &library) == 0)
+  if (dladdr(reinterpret_cast<void*>(function), &library) == 0) {
     throw Error("cannot find ordkit's own libraries");
+  }
   return file_checksum(library.dli_fname);
 }
 
@@ -45,8 +46,9 @@ std::map<std::string, std::string> code_checksums(const Registry& registry) {
   std::map<std::string, std::string> code{
       {concat(host_prefix, "core"), checksum_of_library_with(&resolve_spec)},
       {concat(host_prefix, "lab"), checksum_of_library_with(&run_fold)}};
-  for (const auto& plugin : registry.all())
+  for (const auto& plugin : registry.all()) {
     code[plugin->descriptor.name] = file_checksum(plugin->path);
+  }
   return code;
 }
 
@@ -74,8 +76,9 @@ std::string FitStore::code_fingerprint(const std::string& spec,
   std::set<std::string> named;
   for (const auto& [text, kind] :
        {std::pair(spec, Kind::model), std::pair(study_.options.fit.inner_split, Kind::splitter)}) {
-    for (const auto& plugin : resolve_spec(text, kind, job_.registry()).plugins())
+    for (const auto& plugin : resolve_spec(text, kind, job_.registry()).plugins()) {
       named.insert(plugin->descriptor.name);
+    }
   }
   // A model that picks its own children could pick others once more are installed.
   const bool picks_children =
@@ -105,12 +108,15 @@ std::optional<FoldResult> FitStore::load(const fs::path& file, const std::string
 
 void FitStore::save(const fs::path& file, const std::string& spec, const FoldResult& result) const {
   const std::vector<std::string> called = job_.plugins_used();
-  // A component's messages start with its name.
+  // What this fit may have said: a component's messages start with its name.
   const auto messages = [&](Severity wanted) {
     std::vector<std::string> texts;
     for (const auto& [severity, text] : job_.messages()) {
-      if (severity == wanted && std::ranges::count(called, text.substr(0, text.find(':'))) > 0)
+      const bool is_ours = std::ranges::count(called, text.substr(0, text.find(':'))) > 0 ||
+                           text.find("not seen in training") != std::string::npos;
+      if (severity == wanted && is_ours) {
         texts.push_back(text);
+      }
     }
     return texts;
   };

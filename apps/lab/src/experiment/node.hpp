@@ -45,8 +45,9 @@ public:
   [[nodiscard]] std::vector<std::pair<std::string, Node>> members() const {
     if (!value_->is_object()) refuse("expected an object");
     std::vector<std::pair<std::string, Node>> found;
-    for (const auto& [key, member] : value_->items())
+    for (const auto& [key, member] : value_->items()) {
       found.emplace_back(key, Node(member, concat(path_, ".", key)));
+    }
     return found;
   }
 
@@ -65,8 +66,9 @@ public:
     if (!value_->is_array()) return {*this};
     if (value_->empty()) refuse("the list is empty");
     std::vector<Node> found;
-    for (std::size_t i = 0; i < value_->size(); ++i)
+    for (std::size_t i = 0; i < value_->size(); ++i) {
       found.emplace_back((*value_)[i], concat(path_, "[", i, "]"));
+    }
     return found;
   }
 

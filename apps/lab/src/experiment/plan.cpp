@@ -14,8 +14,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_models = 1'000;
 
 void check_count(const Node& node, std::size_t count) {
-  if (count > most_models)
+  if (count > most_models) {
     node.refuse(concat("the lists multiply to more than ", most_models, " models"));
+  }
 }
 
 /// {"name": ..., "parameters": {...}, "grid": {"k": [5, 10]}}: a spec for each combination.
@@ -31,8 +32,9 @@ std::vector<Json> expand_grid(const Node& node) {
     check_count(values, specs.size() * values.items().size());
     std::vector<Json> crossed;
     for (const Json& spec : specs) {
-      for (const Node& value : values.items())
+      for (const Node& value : values.items()) {
         crossed.emplace_back(spec)["parameters"][key] = value.json();
+      }
     }
     specs = std::move(crossed);
   }
@@ -98,8 +100,9 @@ private:
   CompareOptions read_compare_options() {
     const Registry& registry = runtime_.registry();
     CompareOptions compare{.explain = true};
-    if (const auto models = root_.find("models"))
+    if (const auto models = root_.find("models")) {
       compare.models = read_specs(*models, Kind::model, registry);
+    }
     if (const auto inner = root_.find("inner_split")) {
       if (inner->json().is_array()) inner->refuse("expected one splitter");
       compare.fit.inner_split = read_specs(*inner, Kind::splitter, registry).front();
@@ -220,8 +223,9 @@ std::string unique_file_name(std::string_view text, std::vector<std::string>& ta
   }
   if (stem.ends_with('-')) stem.pop_back();
   std::string name = stem;
-  for (int number = 2; name.empty() || std::ranges::count(taken, name) > 0; ++number)
+  for (int number = 2; name.empty() || std::ranges::count(taken, name) > 0; ++number) {
     name = concat(stem, "_", number);
+  }
   return taken.emplace_back(std::move(name));
 }
 

@@ -12,15 +12,17 @@ namespace {
 /// It has no ranks if the file has no target.
 Table read_rows(const Model& model, const ExplainOptions& options, const Context& context) {
   const std::vector<Column>& columns = model.encoding().columns();
-  CsvReader reader(options.data, options.read, Frame{.columns = columns}.names());
+  CsvReader reader(options.data, model.read_options(options.read),
+                   Frame{.columns = columns}.names());
   if (!reader.columns().find(model.target())) {
     context.note(concat(reader.source(), " has no ", quote(model.target()),
                         " column, which importance needs"));
     return {.features = reader.read_all(request_features(reader, columns), context)};
   }
   TableOptions table{.target = model.target(), .read = options.read};
-  if (Levels::of_numbers(model.levels().values).labels != model.levels().labels)
+  if (Levels::of_numbers(model.levels().values).labels != model.levels().labels) {
     table.levels = model.levels().labels;
+  }
   return read_test_table(reader, columns, model.levels(), table, context);
 }
 
@@ -34,6 +36,7 @@ std::string explain(const Model& model, const ExplainOptions& options, const Job
             {"columns", Frame{.columns = model.encoding().columns()}.names()},
             {"has_probabilities", model.component().has_probabilities()},
             {"notes", model.notes()},
+            {"provenance", parse_json(model.provenance())},
             {"report", parse_json(model.component().report().json())}};
   if (!options.data.empty()) {
     job.begin("explaining");

@@ -12,8 +12,8 @@
 namespace ordkit::lab {
 
 Probe::Probe(const Model& model, const Table& table, std::span<const std::size_t> rows,
-             const ProbeOptions& options, const Context& context)
-    : model_(model), options_(options), context_(context) {
+             const ProbeOptions& options, Context context)
+    : model_(model), options_(options), context_(std::move(context)) {
   std::vector<std::size_t> sample(rows.begin(), rows.end());
   if (sample.size() > options.rows) {
     Random(options.seed).shuffle(sample);
@@ -21,8 +21,9 @@ Probe::Probe(const Model& model, const Table& table, std::span<const std::size_t
   }
   features_ = Matrix(model.encoding().encode(table.features, sample).view());
   for (const std::size_t row : sample) {
-    if (!table.ranks.empty())
+    if (!table.ranks.empty()) {
       truths_.push_back(table.levels.values[static_cast<std::size_t>(table.ranks[row])]);
+    }
     weights_.push_back(table.weight(row));
   }
   const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);
@@ -44,8 +45,9 @@ std::vector<double> Probe::mean_shares(const Matrix& features) const {
   std::vector<double> shares(model_.levels().size());
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     if (probabilities.rows() == 0) shares[static_cast<std::size_t>(ranks[i])] += weights_[i];
-    for (std::size_t k = 0; k < probabilities.columns(); ++k)
+    for (std::size_t k = 0; k < probabilities.columns(); ++k) {
       shares[k] += weights_[i] * probabilities(i, k);
+    }
   }
   return shares;
 }
@@ -62,8 +64,9 @@ Json Probe::importance() const {
       // The indicators of a text column move together.
       const std::vector<std::size_t> order = random.permutation(rows());
       for (std::size_t i = 0; i < rows(); ++i) {
-        for (std::size_t f = encoding.start(j); f < encoding.start(j + 1); ++f)
+        for (std::size_t f = encoding.start(j); f < encoding.start(j + 1); ++f) {
           shuffled(i, f) = features_(order[i], f);
+        }
       }
       rises.push_back(mean_error(shuffled) - intact);
     }
@@ -115,8 +118,9 @@ Json Probe::category_effects(std::size_t column) const {
   Matrix moved = features_;
   const auto shares_at = [&](std::size_t category) {
     for (std::size_t i = 0; i < rows(); ++i) {
-      for (std::size_t c = 0; c < categories.size(); ++c)
+      for (std::size_t c = 0; c < categories.size(); ++c) {
         moved(i, model_.encoding().start(column) + c) = c == category ? 1 : 0;
+      }
     }
     return mean_shares(moved);
   };

@@ -22,7 +22,7 @@ public:
   /// `table` may be on a wider scale than the model, and may have no ranks if only `effects` is
   /// wanted.
   Probe(const Model& model, const Table& table, std::span<const std::size_t> rows,
-        const ProbeOptions& options, const Context& context);
+        const ProbeOptions& options, Context context);
 
   [[nodiscard]] std::size_t rows() const { return features_.rows(); }
   [[nodiscard]] double mean_error() const { return mean_error(features_); }

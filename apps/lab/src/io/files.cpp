@@ -14,8 +14,9 @@ namespace {
 template <class Take>
 void for_each_piece(std::FILE* file, std::string_view name, const Take& take) {
   std::string buffer(1U << 16U, '\0');
-  while (const std::size_t count = read_bytes(file, buffer, name))
+  while (const std::size_t count = read_bytes(file, buffer, name)) {
     take(std::string_view(buffer).substr(0, count));
+  }
 }
 
 std::string hexadecimal(XXH128_hash_t hash) {

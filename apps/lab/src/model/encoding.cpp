@@ -20,8 +20,9 @@ std::vector<std::string> categories_in(const Frame& frame, std::size_t column,
   const std::vector<std::string>& words = frame.columns[column].words;
   std::vector<bool> seen(words.size());
   for (const std::size_t row : rows) {
-    if (const double cell = frame.cells(row, column); !std::isnan(cell))
+    if (const double cell = frame.cells(row, column); !std::isnan(cell)) {
       seen[static_cast<std::size_t>(cell)] = true;
+    }
   }
   std::vector<std::string> categories;
   for (std::size_t word = 0; word < words.size(); ++word) {
@@ -67,8 +68,9 @@ void Encoding::save(Writer& out) const {
 
 void Encoding::lay_out() {
   starts_ = {0};
-  for (const Column& column : columns_)
+  for (const Column& column : columns_) {
     starts_.push_back(starts_.back() + (column.is_text ? column.words.size() : 1));
+  }
 }
 
 std::vector<std::string> Encoding::feature_names() const {
@@ -82,8 +84,9 @@ std::vector<std::string> Encoding::feature_names() const {
 
 std::vector<std::int32_t> Encoding::feature_sources() const {
   std::vector<std::int32_t> sources;
-  for (std::size_t j = 0; j < columns_.size(); ++j)
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
     sources.resize(starts_[j + 1], static_cast<std::int32_t>(j));
+  }
   return sources;
 }
 
@@ -99,13 +102,15 @@ Features Encoding::encode(const Frame& frame, std::span<const std::size_t> rows,
   }
   Matrix out(rows.size(), width());
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    if (columns_[j].is_text || frame.columns[from[j]].is_text)
+    if (columns_[j].is_text || frame.columns[from[j]].is_text) {
       encode_words(frame, rows, from[j], j, on_unseen, out);
+    }
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (std::size_t j = 0; j < columns_.size(); ++j) {
-      if (!columns_[j].is_text && !frame.columns[from[j]].is_text)
+      if (!columns_[j].is_text && !frame.columns[from[j]].is_text) {
         out(i, starts_[j]) = frame.cells(rows[i], from[j]);
+      }
     }
   }
   return Features(std::move(out));
@@ -114,19 +119,22 @@ Features Encoding::encode(const Frame& frame, std::span<const std::size_t> rows,
 void Encoding::encode_words(const Frame& frame, std::span<const std::size_t> rows, std::size_t from,
                             std::size_t column, const OnUnseen& on_unseen, Matrix& out) const {
   const WordMatcher matcher(columns_[column].words);
+  // A column of one word and gaps is a tick box. Imputed, all its rows would be alike.
+  const double unknown = columns_[column].words.size() == 1 ? 0 : missing;
   std::map<double, std::optional<std::size_t>> categories;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto features =
         out.row(i).subspan(starts_[column], starts_[column + 1] - starts_[column]);
     const double cell = frame.cells(rows[i], from);
     if (std::isnan(cell)) {
-      std::ranges::fill(features, missing);
+      std::ranges::fill(features, unknown);
     } else if (!columns_[column].is_text) {
       const std::string word = frame.text(rows[i], from);
       const auto number = parse_number(word, DecimalMark::point);
-      if (!number)
+      if (!number) {
         throw Error(frame.where(rows[i], from), ": ", quote(word),
                     " is not a number, but the column held numbers in training");
+      }
       features[0] = number->value;
     } else {
       const auto [entry, added] = categories.try_emplace(cell);
@@ -136,7 +144,7 @@ void Encoding::encode_words(const Frame& frame, std::span<const std::size_t> row
         features[*category] = 1;
         continue;
       }
-      std::ranges::fill(features, missing);
+      std::ranges::fill(features, unknown);
       if (on_unseen) on_unseen(rows[i], from);
     }
   }

@@ -21,13 +21,27 @@ Model Model::fit(const Table& table, std::span<const std::size_t> rows, const st
   model.target_ = table.target;
   model.levels_ = table.levels;
   model.notes_ = table.notes;
+  model.provenance_ = dump_json({{"ordkit", ORDKIT_VERSION},
+                                 {"seed", options.seed},
+                                 {"inner_split", options.inner_split},
+                                 {"balance", options.balance},
+                                 {"decimal", name_of(table.decimal)}});
   model.level_weights_.resize(table.levels.size());
-  for (const std::size_t row : rows)
+  for (const std::size_t row : rows) {
     model.level_weights_[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
+  }
 
   const TrainingRows training(table, rows, model.encoding_, options);
   model.component_ = fit_component<OrdinalModel>(spec, training.data(), context);
   return model;
+}
+
+ReadOptions Model::read_options(ReadOptions given) const {
+  const Json mark = parse_json(provenance_)["decimal"];
+  if (given.decimal == DecimalMark::detect && mark.is_string()) {
+    given.decimal = parse_decimal_mark(mark.get<std::string>());
+  }
+  return given;
 }
 
 Prediction Model::predict(const Frame& frame, const Context& context) const {
@@ -40,8 +54,9 @@ Encoding::OnUnseen warn_of_unseen(const Frame& frame, const Context& context) {
   using Seen = std::set<std::pair<std::size_t, std::string>>;
   return [&frame, &context, seen = std::make_shared<Seen>()](std::size_t row, std::size_t column) {
     constexpr std::size_t most_warnings = 10;
-    if (seen->size() > most_warnings || !seen->emplace(column, frame.text(row, column)).second)
+    if (seen->size() > most_warnings || !seen->emplace(column, frame.text(row, column)).second) {
       return;
+    }
     context.warn(seen->size() > most_warnings
                      ? concat(frame.source, " has more categories that were not seen in training")
                      : concat(frame.where(row, column), ": ", quote(frame.text(row, column)),

@@ -7,6 +7,7 @@
 #include "model/envelope.hpp"
 #include "model/strings.hpp"
 #include "ordkit/components.hpp"
+#include "ordkit/host/json.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "ordkit/lab/model.hpp"
 #include "ordkit/lab/output.hpp"
@@ -33,6 +34,7 @@ std::string Model::to_bytes() const {
   write_strings(out, levels_.labels);
   out.write(levels_.values, level_weights_);
   write_strings(out, notes_);
+  out.write(provenance_);
   component_->save(out);
   return seal(out.bytes());
 }
@@ -45,6 +47,8 @@ Model Model::from_bytes(std::string_view bytes, const Context& context) {
   model.levels_ = read_levels(in);
   model.level_weights_ = in.vector<double>(model.levels_.size());
   model.notes_ = read_strings(in);
+  model.provenance_ = in.text();
+  Reader::require(parse_json(model.provenance_).is_object(), "the provenance");
   in.expect({.columns = model.encoding_.width(), .levels = model.levels_.size()});
   model.component_ = load_component<OrdinalModel>(in, context);
   in.expect_end();

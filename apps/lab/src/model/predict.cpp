@@ -17,7 +17,7 @@ void predict_file(const Model& model, const std::filesystem::path& data,
         " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
   }
   const std::vector<Column>& columns = model.encoding().columns();
-  CsvReader reader(data, options.read, Frame{.columns = columns}.names());
+  CsvReader reader(data, model.read_options(options.read), Frame{.columns = columns}.names());
   std::vector<Request> requests = request_features(reader, columns);
   const PredictionCsv csv(model.levels(), options.probabilities);
 
@@ -45,8 +45,9 @@ void predict_file(const Model& model, const std::filesystem::path& data,
       const Features features = model.encoding().encode(frame, rows, on_unseen);
       const Prediction prediction = model.component().predict(features.view(), context);
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (std::size_t j = columns.size(); j < requests.size(); ++j)
+        for (std::size_t j = columns.size(); j < requests.size(); ++j) {
           out.append(csv_cell(frame.text(rows[i], j))).append(",");
+        }
         csv.append(prediction, i, out);
       }
       write(out);
@@ -54,6 +55,10 @@ void predict_file(const Model& model, const std::filesystem::path& data,
       context.check_cancelled();
     }
   }
+  if (reader.first_gap() == 0) return;
+  context.note(
+      concat(reader.source(), ", line ", reader.first_gap(),
+             ": an empty row gets no prediction; --keep copies a column to match rows by"));
 }
 
 }  // namespace ordkit::lab

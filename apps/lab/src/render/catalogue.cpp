@@ -34,8 +34,9 @@ std::string details_text(const Plugin& plugin) {
   const Descriptor& about = plugin.descriptor;
   TextTable facts("ll");
   facts.add({"example", about.example});
-  if (about.kind != Kind::splitter)
+  if (about.kind != Kind::splitter) {
     facts.add({"weights", about.takes_weights ? "used" : "refused"});
+  }
   facts.add({"library", plugin.path.string()});
   std::string out =
       concat(printable(concat(about.name, " (", name_of(about.kind), "): ", about.summary)), "\n\n",
@@ -56,8 +57,9 @@ std::string details_markdown(const Descriptor& about) {
   if (about.example != about.name) out += concat(" Example: `", about.example, "`.");
   if (!about.takes_weights && about.kind != Kind::splitter) out += " It refuses weights.";
   out += "\n";
-  if (!about.parameters.empty())
+  if (!about.parameters.empty()) {
     out += "\n| parameter | default | takes | tuned over | meaning |\n|---|---|---|---|---|\n";
+  }
   for (const ParameterInfo& parameter : about.parameters) {
     const std::string initial = default_text(parameter);
     out += concat("| `", parameter.name, "` | ", initial.empty() ? "" : concat("`", initial, "`"),

@@ -34,8 +34,9 @@ std::string heading(const Json& comparison) {
 
 std::vector<std::string> model_row(const Json& model, const std::string& metric,
                                    const std::vector<std::string>& others) {
-  if (model.contains("error"))
+  if (model.contains("error")) {
     return {"", model["spec"], "failed: " + model["error"].get<std::string>()};
+  }
   const Json& metrics = model["metrics"];
   std::vector<std::string> row{"", model["spec"], "-", ""};
   if (model.contains("rank")) {

@@ -67,22 +67,25 @@ std::string report_text(const Json& report, const std::string& role, const std::
   const auto section = [&](const char* name) { return report.value(name, Json::array()); };
   std::vector<std::string> settings;
   const Json parameters = report.value("parameters", Json::object());
-  for (const auto& [key, value] : parameters.items())
+  for (const auto& [key, value] : parameters.items()) {
     settings.push_back(concat(key, "=", show(value)));
+  }
   std::string out =
       concat("\n", line(indent, concat(role, report.value("name", ""),
                                        settings.empty() ? "" : concat("(", join(settings), ")"))));
 
   const std::string inner = indent + "  ";
   TextTable scalars("ll");
-  for (const Json& scalar : section("scalars"))
+  for (const Json& scalar : section("scalars")) {
     scalars.add({show(scalar.at("name")), show(scalar.at("value"), 10)});
+  }
   out += scalars.text(inner);
   for (const Json& note : section("notes")) out += line(inner, show(note));
   for (const Json& table : section("tables")) out += table_text(table, inner);
   for (const Json& series : section("series")) out += series_text(series, inner);
-  for (const Json& child : section("children"))
+  for (const Json& child : section("children")) {
     out += report_text(child.at("report"), show(child.at("role")) + ": ", inner);
+  }
   return out;
 }
 
@@ -108,8 +111,9 @@ std::string effects_text(const Json& explanation) {
   for (const Json& effect : explanation["effects"]) {
     std::vector<std::string> row{effect["column"], effect["change"],
                                  fmt::format("{:+.3f}", effect["level"].get<double>())};
-    for (const double change : effect["probabilities"])
+    for (const double change : effect["probabilities"]) {
       row.push_back(std::abs(change) < 0.0005 ? "0" : fmt::format("{:+.1f}", 100 * change));
+    }
     table.add(row);
   }
   return concat("\naverage effect on the mean level, and on each level's ",

@@ -14,8 +14,9 @@ inline void add_messages(Json& json, const Job& job) {
   std::ranges::sort(messages);
   json.emplace("warnings", Json::array());
   json.emplace("notes", Json::array());
-  for (const auto& [severity, text] : messages)
+  for (const auto& [severity, text] : messages) {
     json[severity == Severity::warning ? "warnings" : "notes"].push_back(text);
+  }
 }
 
 }  // namespace ordkit::lab

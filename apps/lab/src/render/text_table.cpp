@@ -20,8 +20,9 @@ std::string TextTable::text(std::string_view indent) const {
   };
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_) {
-    for (std::size_t j = 0; j < row.size() && !runs_on(row, j); ++j)
+    for (std::size_t j = 0; j < row.size() && !runs_on(row, j); ++j) {
       widths[j] = std::max(widths[j], display_width(row[j]));
+    }
   }
   std::string out;
   for (const auto& row : rows_) {

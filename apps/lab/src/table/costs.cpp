@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "csv/decimal_marks.hpp"
 #include "csv/records.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/frame.hpp"
@@ -16,20 +17,19 @@ struct Line {
 };
 
 /// Stops soon after more than `most` lines.
-std::vector<Line> read_lines(TextSource& source, std::size_t most) {
+std::vector<Line> read_lines(TextSource& source, std::size_t most, char& delimiter) {
   std::vector<Line> lines;
-  char delimiter = '\0';
   for (auto block = source.next(); block && lines.size() <= most; block = source.next()) {
-    if (delimiter == '\0') {
-      delimiter = block->text.find(';') != std::string::npos    ? ';'
-                  : block->text.find('\t') != std::string::npos ? '\t'
-                                                                : ',';
+    if (lines.empty()) {
+      const std::size_t first = block->text.find_first_of(";\t");
+      delimiter = first == std::string::npos ? ',' : block->text[first];
     }
     const auto open = parse_records(*block, delimiter, source.name(), [&](const Record& record) {
       std::vector<std::string> cells(record.cells.begin(), record.cells.end());
       while (!cells.empty() && cells.back().empty()) cells.pop_back();
-      if (!cells.empty() && !cells[0].starts_with("sep="))
+      if (!cells.empty() && !cells[0].starts_with("sep=")) {
         lines.push_back({record.line, std::move(cells)});
+      }
       return lines.size() <= most;
     });
     if (open) refuse_open_quote(source.name(), *open);
@@ -59,7 +59,8 @@ Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
                   const ReadOptions& options) {
   const std::size_t count = levels.size();
   TextSource source(path, options.encoding);
-  std::vector<Line> lines = read_lines(source, count + 1);
+  char delimiter = ',';
+  std::vector<Line> lines = read_lines(source, count + 1, delimiter);
   const auto refuse_shape = [&] {
     return Error(source.name(), ": the costs must be ", count, " rows of ", count,
                  " numbers, true level by predicted level, with or without labels; the levels are ",
@@ -74,7 +75,7 @@ Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
     if (header.size() != count) throw refuse_shape();
     column_order = order_of(header, levels, source.name());
   }
-  if (lines.size() != count) throw refuse_shape();
+  if (lines.size() != count || lines.front().cells.front().empty()) throw refuse_shape();
 
   const std::size_t width = lines.front().cells.size();
   std::vector<std::string> row_labels;
@@ -85,21 +86,21 @@ Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
   const auto row_order = width > count ? order_of(row_labels, levels, source.name()) : column_order;
 
   Matrix costs(count, count);
+  DecimalMarks marks;
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t j = 0; j < count; ++j) {
       const std::string& cell = lines[i].cells[width - count + j];
+      const std::string& label = levels.labels[column_order[j]];
       const auto number = parse_number(cell, options.decimal);
-      const bool ambiguous = options.decimal == DecimalMark::detect && number &&
-                             number->mark == ',' && could_be_grouped(cell);
-      if (!number || number->value < 0 || ambiguous) {
-        throw Error(place(source.name(), lines[i].number, levels.labels[column_order[j]]), ": ",
-                    quote(cell),
-                    ambiguous ? " could be a decimal or a number of thousands; pass --decimal"
-                              : " is not a cost; write a number of 0 or more");
+      if (!number || number->value < 0 || number->value > 1e100) {
+        throw Error(place(source.name(), lines[i].number, label), ": ", quote(cell),
+                    " is not a cost; write a number of 0 or more");
       }
+      if (number->mark != '\0') marks.see(number->mark, cell, lines[i].number, label);
       costs(row_order[i], column_order[j]) = number->value;
     }
   }
+  if (options.decimal == DecimalMark::detect) marks.check(source.name(), delimiter);
   return costs;
 }
 

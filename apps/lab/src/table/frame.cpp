@@ -15,8 +15,9 @@ Frame Frame::from_rows(const std::vector<std::string>& names,
                        const std::vector<std::vector<Value>>& rows) {
   Frame frame{.cells = Matrix(rows.size(), names.size(), std::numeric_limits<double>::quiet_NaN())};
   for (const auto& row : rows) {
-    if (row.size() != names.size())
+    if (row.size() != names.size()) {
       throw Error("a row has ", row.size(), " values for ", names.size(), " columns");
+    }
   }
   for (std::size_t j = 0; j < names.size(); ++j) {
     const auto is_word = [&](const auto& row) {
@@ -57,6 +58,18 @@ std::string Frame::text(std::size_t row, std::size_t column) const {
 std::string Frame::where(std::size_t row, std::size_t column) const {
   return lines.empty() ? concat(source, ", row ", row + 1, ", column ", quote(columns[column].name))
                        : place(source, lines[row], columns[column].name);
+}
+
+void Frame::make_text(std::size_t column) {
+  if (std::exchange(columns[column].is_text, true)) return;
+  std::map<double, std::size_t> codes;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    double& cell = cells(row, column);
+    if (std::isnan(cell)) continue;
+    const auto [entry, added] = codes.try_emplace(cell, codes.size());
+    if (added) columns[column].words.push_back(to_text(cell));
+    cell = static_cast<double>(entry->second);
+  }
 }
 
 void Frame::keep(std::span<const std::size_t> kept_rows,
@@ -102,6 +115,12 @@ std::size_t ColumnFinder::named(std::string_view name) const {
   if (const auto found = find(name)) return *found;
   std::vector<std::string> valid = names_;
   std::erase(valid, "");
+  if (!valid.empty() && std::ranges::all_of(valid, [](const std::string& other) {
+        return parse_number(other).has_value();
+      })) {
+    throw UsageError(source_, ": no column is named ", quote(name),
+                     ", and the names are all numbers; does the file lack a header?");
+  }
   throw UsageError(source_, ": ", unknown_name("column", name, valid));
 }
 

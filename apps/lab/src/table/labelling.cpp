@@ -40,14 +40,17 @@ std::vector<std::size_t> usable_rows(const Frame& frame, const Roles& roles,
   }
   const auto unlabelled = static_cast<std::size_t>(std::ranges::count(ranks, no_rank));
   const std::string target = quote(frame.columns[roles.target].name);
-  if (rows.empty())
+  if (rows.empty()) {
     throw Error(frame.source, " has no rows with a ", target,
                 weightless > 0 ? " and a weight above 0" : "");
-  if (unlabelled > 0)
+  }
+  if (unlabelled > 0) {
     context.note(concat(frame.source, ": left out ", count_rows(unlabelled), " with no ", target));
-  if (weightless > 0)
+  }
+  if (weightless > 0) {
     context.note(
         concat(frame.source, ": left out ", count_rows(weightless), " with a weight of 0"));
+  }
   return rows;
 }
 
@@ -57,9 +60,10 @@ std::vector<std::int64_t> read_groups(const Frame& frame, std::size_t column,
   std::vector<std::int64_t> keys;
   for (const std::size_t row : rows) {
     const std::string name = frame.text(row, column);
-    if (name.empty())
+    if (name.empty()) {
       throw Error(frame.where(row, column),
                   ": the group is missing; fill it in, or remove the row");
+    }
     keys.push_back(std::bit_cast<std::int64_t>(XXH3_64bits(name.data(), name.size())));
   }
   return keys;
@@ -104,7 +108,8 @@ bool Roles::is_feature(std::size_t column) const {
 ReadAs Roles::reading(std::size_t column) const {
   // A declared level may be spelled like a missing value.
   if (column == target && levels_declared) return ReadAs::verbatim;
-  return column == weight ? ReadAs::number : ReadAs::either;
+  if (column == weight) return ReadAs::number;
+  return column == target || column == time ? ReadAs::either : ReadAs::word;
 }
 
 Table label_rows(Frame frame, const Roles& roles, Levels levels, const TableOptions& options,
@@ -115,15 +120,23 @@ Table label_rows(Frame frame, const Roles& roles, Levels levels, const TableOpti
 
   Table table{.target = frame.columns[roles.target].name,
               .levels = std::move(levels),
-              .ranks = gather(ranks, rows)};
+              .ranks = gather(ranks, rows),
+              .decimal = options.read.decimal};
   table.costs = options.cost.empty() ? distance_costs(table.levels.values)
                                      : read_costs(options.cost, table.levels, options.read);
+  for (std::size_t k = 0; k < table.levels.size() && !options.cost.empty(); ++k) {
+    if (table.costs(k, k) == std::ranges::min(table.costs.row(k))) continue;
+    context.warn(concat(options.cost.string(), ": for level ", quote(table.levels.labels[k]),
+                        ", a wrong answer costs less than the right one"));
+  }
   if (roles.weight) table.weights = one_column(frame, *roles.weight, rows).cells.release();
-  if (roles.time)
+  if (roles.time) {
     table.times = {read_times(frame, *roles.time, rows, options.dates, context),
                    one_column(frame, *roles.time, rows)};
-  if (roles.group)
+  }
+  if (roles.group) {
     table.groups = {read_groups(frame, *roles.group, rows), one_column(frame, *roles.group, rows)};
+  }
 
   std::vector<std::size_t> features = all_rows(frame.columns.size());
   std::erase_if(features, [&](std::size_t column) { return !roles.is_feature(column); });

@@ -22,8 +22,9 @@ Levels Levels::declared(const std::vector<std::string>& labels) {
     const auto number = parse_number(text);
     if (number) levels.values.push_back(number->value);
     if (text.empty()) throw UsageError("--levels has an empty level");
-    if (!seen.insert(number ? to_text(number->value) : text).second)
+    if (!seen.insert(number ? to_text(number->value) : text).second) {
       throw UsageError("--levels has ", quote(text), " twice");
+    }
   }
   if (levels.values.size() == labels.size()) {
     if (std::ranges::is_sorted(levels.values)) return levels;
@@ -41,6 +42,10 @@ Levels Levels::of_numbers(const std::vector<double>& numbers) {
   Levels levels{.values = {distinct.begin(), distinct.end()}};
   for (const double value : levels.values) levels.labels.push_back(to_text(value));
   return levels;
+}
+
+std::size_t Levels::place_of(double value) const {
+  return static_cast<std::size_t>(std::ranges::lower_bound(values, value) - values.begin());
 }
 
 }  // namespace ordkit::lab

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "csv/cells.hpp"
@@ -26,10 +27,24 @@ bool is_constant(const Frame& frame, std::size_t column) {
 /// Most values occur once, as names and codes do.
 bool is_identifier(const Frame& frame, std::size_t column) {
   std::size_t filled = 0;
-  for (std::size_t row = 0; row < frame.rows(); ++row)
+  for (std::size_t row = 0; row < frame.rows(); ++row) {
     filled += std::isnan(frame.cells(row, column)) ? 0 : 1;
+  }
   const std::size_t distinct = frame.columns[column].words.size();
   return (distinct > 20 && 2 * distinct > filled) || (distinct > 4 && distinct >= frame.rows());
+}
+
+/// The file reader has its own test, on cells. This one is for frames that were made in memory.
+void refuse_numbers_as_words(const Frame& frame, const Column& column) {
+  const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
+  if (!frame.lines.empty() ||
+      2 * std::ranges::count_if(column.words, is_number) <= std::ssize(column.words)) {
+    return;
+  }
+  const auto stray = std::ranges::find_if_not(column.words, is_number);
+  throw Error("the column ", quote(column.name), " holds numbers as text",
+              stray == column.words.end() ? "" : ", and " + quote(*stray),
+              "; make it numeric, or declare it categorical");
 }
 
 void check_categories(const Frame& frame, const Column& column, const Context& context) {
@@ -94,9 +109,10 @@ void warn_of_thin_levels(const Table& table, const Context& context) {
                   labels.size() == 1 ? " has" : " have");
   };
   if (!absent.empty()) context.warn(subject(absent) + " no training rows");
-  if (!thin.empty())
+  if (!thin.empty()) {
     context.warn(
         concat(subject(thin), " fewer than ", fewest_rows, " rows, too few to learn well"));
+  }
 }
 
 }  // namespace
@@ -112,12 +128,13 @@ void screen_features(Table& table, const std::vector<std::string>& categorical,
   std::size_t width = 0;
   for (std::size_t j = 0; j < frame.columns.size(); ++j) {
     const Column& column = frame.columns[j];
+    const bool is_inferred_text = column.is_text && !forced.contains(fold_case(column.name));
+    if (is_inferred_text) refuse_numbers_as_words(frame, column);
     if (is_constant(frame, j)) {
       table.notes.push_back(concat(quote(column.name),
                                    std::isnan(frame.cells(0, j)) ? " is empty" : " is constant",
                                    ", and is left out"));
-    } else if (column.is_text && !forced.contains(fold_case(column.name)) &&
-               is_identifier(frame, j)) {
+    } else if (is_inferred_text && is_identifier(frame, j)) {
       table.notes.push_back(
           concat(quote(column.name),
                  " looks like an identifier, and is left out; --categorical keeps it"));
@@ -130,8 +147,9 @@ void screen_features(Table& table, const std::vector<std::string>& categorical,
     }
   }
   for (const std::string& note : table.notes) context.note(note);
-  if (kept.empty())
+  if (kept.empty()) {
     throw Error(frame.source, ": no column is left to predict ", quote(table.target), " from");
+  }
   if (width > max_features) {
     throw Error(frame.source, ": the categories would make ", width,
                 " features, and the most allowed is ", max_features,
@@ -143,6 +161,12 @@ void screen_features(Table& table, const std::vector<std::string>& categorical,
 
 void warn_of_pitfalls(const Table& table, const Context& context) {
   warn_of_thin_levels(table, context);
+  const double total_weight = std::accumulate(table.weights.begin(), table.weights.end(), 0.0);
+  if (!table.weights.empty() && total_weight < 0.1 * static_cast<double>(table.rows())) {
+    context.warn(
+        "the weights are far below 1, but count as rows: penalties and standard errors will be too "
+        "large; scale them to a mean of 1");
+  }
   for (std::size_t j = 0; j < table.features.columns.size(); ++j) {
     const std::string name = quote(table.features.columns[j].name);
     if (copies_target(table, j)) {

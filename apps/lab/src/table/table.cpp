@@ -24,9 +24,13 @@ TableOptions after_reading(TableOptions options, const Frame& frame) {
 }  // namespace
 
 Table make_table(Frame frame, const TableOptions& options, const Context& context) {
-  if (frame.columns.size() > max_columns)
+  if (frame.columns.size() > max_columns) {
     throw Error("a table may have at most ", max_columns, " columns");
+  }
   const Roles roles(ColumnFinder(frame.names(), frame.source), options);
+  for (const std::size_t column : roles.categorical) {
+    if (roles.is_feature(column)) frame.make_text(column);
+  }
   Levels levels =
       options.levels.empty() ? infer_levels(frame, roles.target) : Levels::declared(options.levels);
   Table table = label_rows(std::move(frame), roles, std::move(levels), options, context);

@@ -33,8 +33,10 @@ bool is_continuous(const std::vector<double>& values, std::size_t rows) {
   const bool mostly_distinct = 2 * values.size() > rows;
   const bool whole =
       std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
-  return whole ? values.size() > 150 && mostly_distinct
-               : values.size() > 100 || (values.size() > 10 && mostly_distinct);
+  if (!whole) return values.size() > 100 || (values.size() > 10 && mostly_distinct);
+  // A long scale with few rows at each level, unlike a price or a count, has hardly any gaps.
+  const bool scattered = values.back() - values.front() > 3 * static_cast<double>(values.size());
+  return mostly_distinct && values.size() > (scattered ? 30 : 150);
 }
 
 }  // namespace
@@ -53,8 +55,9 @@ Levels infer_levels(const Frame& frame, std::size_t column) {
   const std::string target =
       concat(frame.source, ": the target ", quote(frame.columns[column].name));
   if (values.empty()) throw Error(target, " is empty in every row");
-  if (values.size() == 1)
+  if (values.size() == 1) {
     throw Error(target, " has only one level, ", values[0], "; a model needs rows of two or more");
+  }
   if (values.size() > max_levels) {
     throw Error(target, " has more than ", max_levels,
                 " distinct values, the most levels allowed, and looks continuous; group it into "
@@ -65,7 +68,12 @@ Levels infer_levels(const Frame& frame, std::size_t column) {
                 values[1], " in ", frame.rows(),
                 " rows; group it into levels first, or list them with --levels");
   }
-  return Levels::of_numbers(values);
+  Levels levels = Levels::of_numbers(values);
+  const WordMatcher matcher(levels.labels);
+  for (const std::string& spelling : frame.columns[column].spellings) {
+    if (const auto level = matcher.find(spelling)) levels.labels[*level] = spelling;
+  }
+  return levels;
 }
 
 std::vector<Rank> read_ranks(const Frame& frame, std::size_t column, const Levels& levels) {

@@ -13,7 +13,4 @@ namespace ordkit::lab {
 Table read_test_table(CsvReader& reader, const std::vector<Column>& features, const Levels& levels,
                       const TableOptions& options, const Context& context);
 
-/// Puts `table` on a scale that has all its levels and more.
-void widen_levels(Table& table, const Levels& wider);
-
 }  // namespace ordkit::lab

@@ -111,10 +111,25 @@ std::optional<Ticks> place_by_digits(const std::string& text) {
   const int day = std::stoi(text.substr(8));
   const bool could_be_swapped = month > 12 && day <= 12;
   if (month < 1 || month > 31 || day < 1 || day > 31 || could_be_swapped ||
-      (year / month / day).ok())
+      (year / month / day).ok()) {
     return std::nullopt;
+  }
   const date::sys_days last = year / std::min(month, 12) / date::last;
   return (last.time_since_epoch().count() + 1) * ticks_per_time_unit - (32 * (32 - month) - day);
+}
+
+/// Two-digit years run from 1969 to 2068, so rows from before 1969 would land after all others.
+void check_century(const Frame& frame, std::size_t column, std::span<const std::size_t> rows,
+                   const std::vector<Ticks>& times) {
+  constexpr Ticks year_2040 = 25'567 * ticks_per_time_unit;
+  constexpr Ticks year_2000 = 10'957 * ticks_per_time_unit;
+  const auto [first, last] = std::ranges::minmax_element(times);
+  if (times.empty() || *first >= year_2000 || *last < year_2040) return;
+  const std::size_t row = rows[static_cast<std::size_t>(last - times.begin())];
+  const date::year_month_day day{date::sys_days(date::days(*last / ticks_per_time_unit))};
+  if (frame.text(row, column).find(to_text(int{day.year()})) != std::string::npos) return;
+  throw Error(frame.where(row, column), ": ", quote(frame.text(row, column)),
+              " could be in either century; write the years in full");
 }
 
 void warn_of_slips(const Frame& frame, std::size_t column, std::span<const std::size_t> rows,
@@ -152,6 +167,16 @@ std::vector<Ticks> read_dates(const Frame& frame, std::size_t column,
 std::vector<Ticks> read_numbers(const Frame& frame, std::size_t column,
                                 std::span<const std::size_t> rows) {
   constexpr double largest = 9e12;
+  const auto is_month_dot_year = [&](std::size_t row) {
+    const double year = 1e4 * std::fmod(frame.cells(row, column), 1);
+    return frame.cells(row, column) > 1 && frame.cells(row, column) < 13 && year > 1950 &&
+           year < 2090 && std::abs(year - std::round(year)) < 1e-6 && std::round(year) != 2000;
+  };
+  if (2 * std::ranges::count_if(rows, is_month_dot_year) > std::ssize(rows)) {
+    throw Error(frame.where(*std::ranges::find_if(rows, is_month_dot_year), column),
+                ": these times look like months such as 02.2020, which would sort wrongly as "
+                "numbers; write 2020-02");
+  }
   std::vector<Ticks> times;
   for (const std::size_t row : rows) {
     const double value = frame.cells(row, column);
@@ -189,6 +214,7 @@ std::vector<Ticks> read_times(const Frame& frame, std::size_t column,
     if (times.size() > best.size()) best = std::move(times);
   }
   if (best.size() == rows.size()) {
+    check_century(frame, column, rows, best);
     warn_of_slips(frame, column, rows, context);
     return best;
   }

@@ -1,6 +1,7 @@
 // Matches a word from one table to the labels or categories of another.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -33,7 +34,8 @@ public:
 private:
   static std::string loose_key(std::string_view word) {
     const auto number = parse_number(trim(word));
-    return number ? to_text(number->value) : fold_case(word);
+    // Longer codes than a double holds would match each other.
+    return number && std::abs(number->value) < 1e15 ? to_text(number->value) : fold_case(word);
   }
 
   std::map<std::string, std::size_t> exact_;

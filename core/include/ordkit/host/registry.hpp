@@ -58,7 +58,8 @@ private:
     mutable std::string problem{};
   };
 
-  const Entry& opened(const Entry& entry) const;
+  /// Tries once, and leaves the plugin or the problem in the entry.
+  bool open(const Entry& entry) const;
 
   std::vector<std::string> instruction_sets_;
   std::map<std::string, Entry, std::less<>> entries_;

@@ -18,7 +18,7 @@ struct Setting {
   bool given = false;  ///< False for a default.
   std::vector<double> numbers{};
   std::vector<std::string> texts{};  ///< Words, or the text of each child.
-  std::vector<Spec> children{};
+  std::vector<Spec> children;
 
   /// As it is written in a spec.
   [[nodiscard]] std::string text(bool with_defaults = false) const;

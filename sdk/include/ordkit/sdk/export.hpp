@@ -127,9 +127,12 @@ private:
   static const Method& method(const void* self) { return *static_cast<const Method*>(self); }
 
   static ordkit_fitted hand_over(std::unique_ptr<Method> fitted) {
-    bool has_probabilities = false;
-    if constexpr (Method::kind == Kind::model) has_probabilities = fitted->has_probabilities();
-    return {.self = fitted.release(), .has_probabilities = has_probabilities ? 1 : 0};
+    ordkit_fitted handle{};
+    if constexpr (Method::kind == Kind::model) {
+      handle.has_probabilities = fitted->has_probabilities();
+    }
+    handle.self = fitted.release();
+    return handle;
   }
 
   static ordkit_status fit(const ordkit_host* host, const ordkit_settings* settings,

@@ -59,8 +59,9 @@ public:
   void save(Writer& out) const { out.write(rule_, costs_); }
 
   [[nodiscard]] Rank choose(std::span<const double> p) const {
-    if (rule_ == DecisionRule::mode)
+    if (rule_ == DecisionRule::mode) {
       return static_cast<Rank>(std::ranges::max_element(p) - p.begin());
+    }
     return costs_.empty() ? median(p) : cheapest(p);
   }
 

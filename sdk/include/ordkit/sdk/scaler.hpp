@@ -38,10 +38,11 @@ public:
   explicit Scaler(const Dataset& data, Scaling scaling = Scaling::zscore) {
     const std::vector<Extent> extents = measure(data);
     for (const Extent& extent : extents) {
-      const bool varies = std::isnormal(extent.high - extent.low);
-      const double mean = varies ? extent.sum / extent.weight : extent.weight > 0 ? extent.low : 0;
-      const double factor = varies ? 1 / (extent.high - extent.low) : 0;
-      columns_.push_back({.fill = mean, .origin = varies ? extent.low : mean, .factor = factor});
+      const double range = extent.high - extent.low;
+      const double only_value = extent.weight > 0 ? extent.low : 0;
+      columns_.push_back(std::isnormal(range)
+                             ? Column{extent.sum / extent.weight, extent.low, 1 / range}
+                             : Column{only_value, only_value, 0});
     }
     if (scaling == Scaling::zscore) standardise(data, extents);
     if (scaling == Scaling::none) keep_units();

@@ -22,7 +22,7 @@ struct Design {
                          const TableOptions& options, const Context& context);
 
   std::shared_ptr<const Table> train{};
-  std::shared_ptr<const Table> test{};  ///< The same as `train` unless there is a test file.
+  std::shared_ptr<const Table> test{};  ///< `train`, or a test file, which may have more levels.
   std::string splitter{};               ///< Empty if there is a test file.
   std::vector<Fold> folds{};
 

@@ -16,7 +16,8 @@ namespace ordkit::lab {
 struct Column {
   std::string name{};
   bool is_text = false;
-  std::vector<std::string> words{};  ///< A cell of a text column is an index into these.
+  std::vector<std::string> words{};      ///< A cell of a text column is an index into these.
+  std::vector<std::string> spellings{};  ///< How the file writes some numbers, such as "+1".
 };
 
 struct Frame {
@@ -40,6 +41,8 @@ struct Frame {
   /// Such as "train.csv, line 12, column 'hp'".
   [[nodiscard]] std::string where(std::size_t row, std::size_t column) const;
 
+  /// Makes each distinct number of a column a word.
+  void make_text(std::size_t column);
   /// Drops all but these rows and columns, in place. Both lists are increasing.
   void keep(std::span<const std::size_t> kept_rows, std::span<const std::size_t> kept_columns);
 };

@@ -17,6 +17,8 @@ struct Levels {
   std::vector<double> values{};
 
   [[nodiscard]] std::size_t size() const { return labels.size(); }
+  /// The rank of the level that has this value.
+  [[nodiscard]] std::size_t place_of(double value) const;
 };
 
 }  // namespace ordkit::lab

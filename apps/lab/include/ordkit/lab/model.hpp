@@ -51,6 +51,11 @@ public:
   /// The total training weight of each level.
   [[nodiscard]] const std::vector<double>& level_weights() const { return level_weights_; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  /// JSON: the version and options that it was fitted with. Readers ignore keys that they do not
+  /// know.
+  [[nodiscard]] const std::string& provenance() const { return provenance_; }
+  /// `given`, with the training table's decimal mark unless it names its own.
+  [[nodiscard]] ReadOptions read_options(ReadOptions given) const;
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] const OrdinalModel& component() const { return *component_; }
 
@@ -63,6 +68,7 @@ private:
   Levels levels_;
   std::vector<double> level_weights_;
   std::vector<std::string> notes_;
+  std::string provenance_;
   std::shared_ptr<const OrdinalModel> component_;
 };
 

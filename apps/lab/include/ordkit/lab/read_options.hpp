@@ -10,6 +10,8 @@ namespace ordkit::lab {
 enum class DecimalMark : std::uint8_t { detect, point, comma };
 enum class DateOrder : std::uint8_t { detect, day_first, month_first, year_first };
 
+std::string_view name_of(DecimalMark mark);
+
 // Both throw `UsageError`.
 DecimalMark parse_decimal_mark(std::string_view name);
 DateOrder parse_date_order(std::string_view name);

@@ -44,7 +44,8 @@ struct Table {
   std::vector<double> weights{};  ///< Positive, or empty.
   RowKeys times{};
   RowKeys groups{};
-  std::vector<std::string> notes{};  ///< Which columns were left out, and why.
+  DecimalMark decimal = DecimalMark::detect;  ///< As the user gave it.
+  std::vector<std::string> notes{};           ///< Which columns were left out, and why.
 
   [[nodiscard]] std::size_t rows() const { return ranks.size(); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
