@@ -75,23 +75,23 @@ bool is_small(const VectorXd& step, const VectorXd& value) {
   return (step.array().abs() <= 1e-5 + 1e-7 * value.array().abs()).all();
 }
 
-/// Halves the step until the cuts stay in order and the likelihood does not fall. False if it
-/// cannot.
-bool line_search(const Problem& problem, const Point& step, double noise, Point& at,
-                 Derivatives& here, const Context& context) {
-  constexpr int most_halvings = 40;
+/// Halves the step until the cuts stay in order and a fair part of the promised `gain` is made.
+/// Gives the share of the step that was taken, which is 0 if none would do.
+double line_search(const Problem& problem, const Point& step, double gain, double noise, Point& at,
+                   Derivatives& here, const Context& context) {
+  constexpr int most_halvings = 60;
   for (int halvings = 0; halvings < most_halvings; ++halvings) {
     const double length = std::ldexp(1.0, -halvings);
     Point next{at.cuts + length * step.cuts, at.slopes + length * step.slopes};
     const Index gaps = next.cuts.size() - 1;
     if ((next.cuts.tail(gaps).array() <= next.cuts.head(gaps).array()).any()) continue;
     Derivatives there = differentiate(problem, next, context);
-    if (!(there.value >= here.value - noise)) continue;
+    if (!(there.value >= here.value + 0.1 * length * gain - noise)) continue;
     at = std::move(next);
     here = std::move(there);
-    return true;
+    return length;
   }
-  return false;
+  return 0;
 }
 
 }  // namespace
@@ -152,18 +152,31 @@ Point starting_point(const Design& design, Link link) {
 Solution maximise(const Problem& problem, Point start, const Context& context) {
   constexpr std::size_t most_iterations = 200;
   const std::vector<double>& weights = problem.design.level_weights;
-  const double noise = 1e-12 * std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total_weight = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double noise = 1e-12 * total_weight;
 
   Solution solution{.point = std::move(start), .drift = VectorXd::Zero(problem.design.width())};
   Derivatives here = differentiate(problem, solution.point, context);
+  // A rare column whose rows are all far in a tail has next to no curvature, and its wild step
+  // would shorten everyone's. Damping (Levenberg, 1944) reins it in, and is gone before the end.
+  double damping = 0;
   // Near a maximum, both the gain and the step vanish. Under separation, only the gain does.
   for (int idle_steps = 0; solution.iterations < most_iterations && idle_steps < 3;
        ++solution.iterations) {
-    solution.information = Information(here.diagonal, here.beside, here.cross, here.slopes);
+    MatrixXd curvature = here.slopes;
+    curvature.diagonal().array() += damping;
+    solution.information = Information(here.diagonal, here.beside, here.cross, curvature);
     if (solution.converged || !solution.information.positive_definite()) break;
     const Point step = solution.information.solve(here.gradient);
     const double gain = step.cuts.dot(here.gradient.cuts) + step.slopes.dot(here.gradient.slopes);
-    if (!line_search(problem, step, noise, solution.point, here, context)) break;
+    const double taken = line_search(problem, step, gain, noise, solution.point, here, context);
+    if (taken == 0) break;
+    if (taken < 0.2 || damping > 0) {
+      damping *= taken == 1 ? 0.1 : 2;
+      if (taken < 0.2) damping = std::max(5 * damping, 1e-4 * total_weight);
+      if (damping < 1e-7 * total_weight) damping = 0;
+      continue;
+    }
     solution.drift = step.slopes;
     idle_steps = gain < noise ? idle_steps + 1 : 0;
     // A cut in a wide gap between two levels' rows can move far and gain nothing.
