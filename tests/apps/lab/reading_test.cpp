@@ -200,8 +200,8 @@ TEST(Reading, DatesInTheUsualSpellingsAreOneTime) {
   constexpr std::int64_t day = 19'755 * ticks_per_time_unit;  // 2 February 2024
   for (const char* text :
        {"2024-02-02", "2024/2/2", "02.02.2024", "2/2/2024", "2 Feb 2024", "February 2, 2024",
-        "02-Feb-24", "2024-02-02 00:00", "2024-02-02T00:00:00.000Z", "2024-02-02T05:30:00+05:30",
-        "2024-02-01 16:00:00 -0800", "2/2/2024 12:00 AM"}) {
+        "02-Feb-24", "2024-02-02 00:00", "2024-02-02T00:00:00.000000001Z",
+        "2024-02-02T05:30:00+05:30", "2024-02-01 16:00:00 -0800", "2/2/2024 12:00 AM"}) {
     EXPECT_THAT(times(text, "2024-02-03 12:00:00"), ElementsAre(day, day + 1'500'000)) << text;
   }
   EXPECT_THAT(times("2019", "2020,5"), ElementsAre(2'019'000'000, 2'020'500'000));
@@ -213,7 +213,8 @@ TEST(Reading, DatesInTheUsualSpellingsAreOneTime) {
               mentions("line 3, column 't': '02/03/2024'", "--dates"));
   EXPECT_THAT(error_of([&] { times("2024-02-02", ""); }),
               mentions("line 3, column 't'", "missing"));
-  for (const char* text : {"soon", "2024-13-05", "2024-02-45"}) {
+  for (const char* text : {"soon", "2024-13-05", "2024-02-45", "2024-02-02 10:00:99999999999",
+                           "2024-02-02 10:00-)35"}) {
     EXPECT_THAT(error_of([&] { times("2024-02-02", text); }), mentions("line 3", "not a date"));
   }
 

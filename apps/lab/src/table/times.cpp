@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <regex>
 #include <sstream>
 
 #include "csv/cells.hpp"
@@ -16,10 +17,28 @@ namespace ordkit::lab {
 namespace {
 
 using Ticks = std::int64_t;
-using std::chrono::microseconds;
 
 constexpr std::array all_orders{DateOrder::day_first, DateOrder::month_first,
                                 DateOrder::year_first};
+
+/// Seconds since midnight in UTC, so it may be negative. The date library overflows on a malformed
+/// time, so it is not given this part.
+std::optional<double> parse_time(std::string_view text) {
+  static const std::regex form(
+      R"(([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:[.,]\d{1,9})?))? ?([ap]m)? ?)"
+      R"((?:z|utc|gmt|([+-])([01]\d)(?::?([0-5]\d))?)?)",
+      std::regex::icase);
+  std::match_results<std::string_view::const_iterator> parts;
+  if (!std::regex_match(text.begin(), text.end(), parts, form)) return std::nullopt;
+  const auto number = [&](std::size_t part) {
+    return parse_number(parts.str(part)).value_or(Numeral{}).value;
+  };
+  double hour = number(1);
+  if (parts[4].matched && hour > 12) return std::nullopt;
+  if (parts[4].matched) hour = std::fmod(hour, 12) + (fold_case(parts.str(4)) == "pm" ? 12 : 0);
+  const double ahead = (parts.str(5) == "-" ? -1 : 1) * (60 * number(6) + number(7));
+  return 60 * (60 * hour + number(2) - ahead) + number(3);
+}
 
 /// Reads dates on the assumption of one order. A four-digit year first needs no assumption.
 class DateParser {
@@ -39,12 +58,10 @@ public:
     const std::size_t split =
         colon == std::string_view::npos ? colon : text.find_last_of(" T", colon);
     const auto day = parse_day(text.substr(0, split));
-    const auto time =
-        split == std::string_view::npos ? microseconds(0) : parse_time(text.substr(split + 1));
+    const auto time = split == std::string_view::npos ? 0.0 : parse_time(text.substr(split + 1));
     if (!day || !time) return std::nullopt;
-    constexpr Ticks microseconds_per_tick = 86'400'000'000 / ticks_per_time_unit;
     return day->time_since_epoch().count() * ticks_per_time_unit +
-           time->count() / microseconds_per_tick;
+           std::llround(*time / 86'400 * ticks_per_time_unit);
   }
 
 private:
@@ -74,24 +91,6 @@ private:
     for (const char* format : formats_) {
       date::year_month_day day{};
       if (scan(words, format, day) && day.ok() && day.year() >= earliest) return day;
-    }
-    return std::nullopt;
-  }
-
-  /// Since midnight in UTC, so it may be negative.
-  std::optional<microseconds> parse_time(std::string_view text) {
-    std::string clock(text);
-    std::erase(clock, ' ');
-    for (const std::string_view utc : {"Z", "UTC", "GMT"}) {
-      if (clock.ends_with(utc)) clock.resize(clock.size() - utc.size());
-    }
-    for (const std::string form : {"%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p"}) {
-      for (const char* zone : {"", "%Ez", "%z"}) {
-        date::sys_time<std::chrono::nanoseconds> time;
-        if (scan("1970-01-01 " + clock, ("%F " + form + zone).c_str(), time)) {
-          return date::floor<microseconds>(time.time_since_epoch());
-        }
-      }
     }
     return std::nullopt;
   }
