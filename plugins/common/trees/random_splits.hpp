@@ -80,12 +80,14 @@ private:
     const Floats threshold = simd::load(&thresholds_[first]);
     Floats left_weight{};
     Floats left_rows{};
+    // NOLINTBEGIN(misc-const-correctness): each kind of target changes only its own sums
     Floats left{};
     Floats left_squared{};
     Floats left_by_total{};
+    std::uint32_t rank = samples[0].rank;
+    // NOLINTEND(misc-const-correctness)
     float weight = 0;
     float total = 0;
-    std::uint32_t rank = samples[0].rank;  // NOLINT(misc-const-correctness): changes if Cumulative
     for (const Sample& sample : samples) {
       const Floats is_left = features(sample, first) <= threshold ? simd::all(1) : Floats{};
       if constexpr (Cumulative) {

@@ -95,7 +95,7 @@ TEST_F(Experiment, OnlyWhatChangedIsFittedAgain) {
 
 TEST_F(Experiment, AKilledRunResumesToTheSameResults) {
   const std::string models =
-      R"j("models": ["tuned(knn+round,trials=2)", "forest(trees=20)+exact", "corn(epochs=400,patience=0)"])j";
+      R"j("models": ["tuned(knn+round,trials=2)", "forest(trees=20)+exact", "corn(epochs=1500)"])j";
   const fs::path fits = folder / "study-results/fits";
   Process first(command({"run", describe(models)}));
   while (!fs::exists(fits) || std::distance(fs::directory_iterator(fits), {}) < 8) {

@@ -291,10 +291,10 @@ TEST(Reading, CostTablesMayBeBareOrLabelledInAnyOrder) {
 }
 
 TEST(Reading, SizesPastTheLimitsAreRefused) {
-  const std::string half_row(8'500'000, 'a');
+  const std::string third(6'000'000, 'a');
   EXPECT_THAT(refusal("x,y\n" + std::string(1'000'001, 'a') + ",1\n"),
               mentions("line 2", "at most 1000000 bytes"));
-  EXPECT_THAT(refusal(concat(half_row, half_row)), mentions("at most 16000000 bytes"));
+  EXPECT_THAT(refusal(third + third + third), mentions("at most 16000000 bytes"));
   std::string wide = "y";
   std::string levels = "x,y\n";
   std::string categories = "x,y\n";

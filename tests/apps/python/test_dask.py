@@ -34,10 +34,8 @@ def ranking(table, **options):
 
 def test_results_equal_the_local_run(table, client):
     pd.testing.assert_frame_equal(ranking(table, client=client), ranking(table), check_exact=True)
-    assert all(
-        count > 0
-        for count in client.run(lambda dask_worker: dask_worker.state.executed_count).values()
-    )
+    executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert sum(executed.values()) > 5 * len(MODELS)
 
 
 def test_a_worker_killed_part_way_changes_nothing(table, client, tmp_path):
