@@ -1,7 +1,7 @@
 """Each workload beside its peers, with the same data and settings and two threads, in one run.
 
-Arguments choose among the parts: peers, limits, vectors. Both sides report their best of three
-runs, or of one where that takes more than five seconds.
+Arguments choose among the parts (peers, limits, vectors), or name workloads, such as knn. Both
+sides report their best of three runs, or of one where that takes more than five seconds.
 """
 
 import functools
@@ -83,7 +83,7 @@ def make_data() -> dict[str, Rows]:
     return {name: share(name, *rows) for name, rows in data.items()}
 
 
-def against_peers(data: dict[str, Rows]) -> None:
+def against_peers(data: dict[str, Rows], only: str | None = None) -> None:
     fireman, stem = (data["fireman-train"], data["fireman-test"]), SCRATCH / "fireman"
     workloads = {
         ("knn",): {"scikit-learn": lambda: peers.knn(data["normal-train"], data["normal-test"])},
@@ -117,6 +117,8 @@ def against_peers(data: dict[str, Rows]) -> None:
         "other peer, s",
     )
     for names, rivals in workloads.items():
+        if only not in (None, *names):
+            continue
         (fastest, its_error, peer), *others = sorted(
             (*best(measure), peer) for peer, measure in rivals.items()
         )
@@ -210,4 +212,4 @@ if __name__ == "__main__":
     parts = {"peers": against_peers, "limits": against_limits, "vectors": against_eigen}
     all_data = make_data()
     for part in sys.argv[1:] or parts:
-        parts[part](all_data)
+        parts.get(part, functools.partial(against_peers, only=part))(all_data)

@@ -8,6 +8,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <memory>
 
 #include "ordkit/host/usage_error.hpp"
@@ -27,15 +28,22 @@ std::string map_unicode(std::string_view text, int options) {
   return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
 }
 
-[[gnu::always_inline]] inline std::optional<Numeral> parse_with(std::string_view text, char mark) {
-  Numeral number;
+/// NaN unless all of `text` is a finite number.
+double value_of(std::string_view text, char mark) {
+  double value = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      text.data(), end, number.value, fast_float::parse_options(fast_float::general, mark));
-  if (error != std::errc{} || stop != end || !std::isfinite(number.value)) return std::nullopt;
-  number.value += 0.0;  // -0 is 0.
-  for (const char letter : text) number.mark = letter == mark ? mark : number.mark;
-  return number;
+      text.data(), end, value, fast_float::parse_options(fast_float::general, mark));
+  if (error != std::errc{} || stop != end || std::isinf(value)) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  return value + 0.0;  // -0 is 0.
+}
+
+std::optional<Numeral> parse_with(std::string_view text, char mark) {
+  const double value = value_of(text, mark);
+  if (std::isnan(value)) return std::nullopt;
+  return Numeral{.value = value, .mark = std::ranges::count(text, mark) > 0 ? mark : '\0'};
 }
 
 /// Without its thousands separators, if they all stand in the right places.
@@ -53,7 +61,7 @@ std::string ungrouped(std::string_view text, char separator) {
 }
 
 /// With a plus, a typographic minus, groups of thousands or an unannounced decimal comma.
-[[gnu::noinline]] std::optional<Numeral> parse_unusual(std::string_view cell, DecimalMark decimal) {
+std::optional<Numeral> parse_unusual(std::string_view cell, DecimalMark decimal) {
   constexpr std::string_view minus = "\u2212";
   std::string text(cell);
   if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
@@ -108,6 +116,8 @@ std::optional<Numeral> parse_number(std::string_view cell, DecimalMark decimal) 
   const auto number = parse_with(cell, decimal == DecimalMark::comma ? ',' : '.');
   return number ? number : parse_unusual(cell, decimal);
 }
+
+double parse_plain_number(std::string_view cell) { return value_of(cell, '.'); }
 
 bool could_be_grouped(std::string_view number) {
   number.remove_prefix(std::min(number.find_first_of("0123456789.,"), number.size()));

@@ -39,6 +39,9 @@ struct Numeral {
 std::optional<Numeral> parse_number(std::string_view cell,
                                     DecimalMark decimal = DecimalMark::detect);
 
+/// The quick way for a cell that is a finite number with a decimal point or none. Else NaN.
+double parse_plain_number(std::string_view cell);
+
 /// Such as 1,234 or 12.500, whose mark could be grouping thousands.
 bool could_be_grouped(std::string_view number);
 

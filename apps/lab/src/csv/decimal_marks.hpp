@@ -14,6 +14,9 @@ public:
     if (!sighting.certain) sighting.see(number, line, column);
   }
 
+  /// Whether more numbers with a point would tell nothing new.
+  [[nodiscard]] bool knows_points() const { return point_.certain; }
+
   void merge(const DecimalMarks& other);
 
   /// Throws if the file uses both marks, or if its one mark might be grouping thousands.

@@ -95,7 +95,14 @@ double FrameBuilder::read(std::string_view cell, std::size_t j, std::size_t line
 void FrameBuilder::add(const Record& record) {
   std::vector<double>& cells = pieces_.back();
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    cells.push_back(read(record.cells[(*requests_)[j].cell], j, record.line));
+    const Request& request = (*requests_)[j];
+    const std::string_view cell = record.cells[request.cell];
+    ColumnState& column = *columns_[j];
+    // Nearly every cell of a large file is one more plain number, with nothing to note about it.
+    const bool is_routine = column.marks.knows_points() && request.as != ReadAs::either;
+    const double plain = is_routine ? parse_plain_number(cell) : missing;
+    column.number_cells += std::isnan(plain) ? 0 : 1;
+    cells.push_back(std::isnan(plain) ? read(cell, j, record.line) : plain);
   }
   lines_.push_back(record.line);
 }

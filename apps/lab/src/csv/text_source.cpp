@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
-#include <numeric>
+#include <cstring>
+
 #include <utility>
 
 #include "io/files.hpp"
@@ -35,13 +36,21 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (; text.size() >= sizeof bits; text.remove_prefix(sizeof bits)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return (bits & 0x8080'8080'8080'8080) == 0;
+}
+
 /// How many bytes from the start are valid UTF-8.
 std::size_t valid_bytes(std::string_view text) {
   const auto* const bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-  if (std::accumulate(bytes, bytes + text.size(), std::uint8_t{0}, std::bit_or<std::uint8_t>{}) <
-      0x80) {
-    return text.size();
-  }
+  if (is_ascii(text)) return text.size();
   utf8proc_ssize_t at = 0;
   for (utf8proc_int32_t code = 0; at < std::ssize(text);) {
     const auto length = utf8proc_iterate(bytes + at, std::ssize(text) - at, &code);

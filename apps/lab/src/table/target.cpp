@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
@@ -42,11 +42,13 @@ bool is_continuous(const std::vector<double>& values, std::size_t rows) {
 }  // namespace
 
 std::vector<double> distinct_numbers(const Frame& frame, std::size_t column) {
-  std::set<double> distinct;
+  std::unordered_set<double> distinct;
   for (std::size_t row = 0; row < frame.rows() && distinct.size() <= max_levels; ++row) {
     if (!std::isnan(frame.cells(row, column))) distinct.insert(frame.cells(row, column));
   }
-  return {distinct.begin(), distinct.end()};
+  std::vector<double> values(distinct.begin(), distinct.end());
+  std::ranges::sort(values);
+  return values;
 }
 
 Levels infer_levels(const Frame& frame, std::size_t column) {
@@ -86,7 +88,7 @@ std::vector<Rank> read_ranks(const Frame& frame, std::size_t column, const Level
                 list_some(levels.labels, 30), "); correct it, or add it to --levels");
   };
 
-  std::map<double, Rank> known;
+  std::unordered_map<double, Rank> known;
   std::vector<Rank> ranks(frame.rows(), no_rank);
   for (std::size_t row = 0; row < ranks.size(); ++row) {
     const double cell = frame.cells(row, column);
