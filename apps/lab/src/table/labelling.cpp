@@ -76,6 +76,7 @@ Frame one_column(const Frame& frame, std::size_t column, std::span<const std::si
 }
 
 void refuse_infinities(const Frame& frame) {
+  if (!frame.lines.empty()) return;  // The file reader has done so.
   const auto cells = frame.cells.cells();
   const auto found = std::ranges::find_if(cells, [](double cell) { return std::isinf(cell); });
   if (found == cells.end()) return;
