@@ -46,7 +46,7 @@ add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.
 add_test_program(allocation_test plugins/allocation_test.cpp)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
   apps/lab/explain_test.cpp apps/lab/model_file_test.cpp apps/lab/reading_test.cpp
-  apps/lab/table_test.cpp apps/lab/times_test.cpp)
+  apps/lab/released_test.cpp apps/lab/table_test.cpp apps/lab/times_test.cpp)
 add_test_program(cli_test apps/cli/cli_test.cpp)
 
 add_test(NAME Installed.StartersAndHostsBuildOutsideTheTree

@@ -44,19 +44,41 @@ beats_baseline --models "auto(members=[my-model,ordered-logit])"
 beats_baseline --models "tuned(my-regressor+my-mapper,trials=5)" --split my-splitter \
   --inner-split my-splitter
 
-# The guide's plugin is its C++ block, built by its CMake block.
-block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$source/docs/$2"; }
-mkdir guide
-block cpp plugins.md >guide/bagged.cpp
-block cmake plugins.md >guide/CMakeLists.txt
-compile guide
-ordkit check guide/build/plugins/bagged.so
-beats_baseline --plugin-dir guide/build/plugins --models "bagged(knn,bags=3)+exact"
-
-block cpp embedding.md | cmp - "$source/docs/examples/host/editor.cpp" ||
-  fail "docs/embedding.md does not show docs/examples/host/editor.cpp"
-cp -r "$source/docs/examples/host" editor
-compile editor
+# block LANGUAGE: that code block of the page on standard input.
+block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}"; }
 ordkit fit "${table[@]}" --model ordered-logit -o bestiary.ordkit
-[[ $(editor/build/editor bestiary.ordkit synthetic-bestiary.csv | grep -c 'level 5$') == 2 ]] ||
-  fail "the example host does not give its level 5 ogre level 5"
+
+# works_as_guide FOLDER: it holds the guide's plugin.
+works_as_guide() {
+  ordkit check "$1/bagged.so"
+  beats_baseline --plugin-dir "$1" --models "bagged(knn,bags=3)+exact"
+}
+
+# follow_manual DOCS NAME: builds and runs the plugin and the host program that a manual shows.
+follow_manual() {
+  mkdir "$2-guide"
+  block cpp <"$1/plugins.md" >"$2-guide/bagged.cpp"
+  block cmake <"$1/plugins.md" >"$2-guide/CMakeLists.txt"
+  compile "$2-guide"
+  works_as_guide "$2-guide/build/plugins"
+
+  block cpp <"$1/embedding.md" | cmp - "$1/examples/host/editor.cpp" ||
+    fail "embedding.md does not show examples/host/editor.cpp"
+  cp -r "$1/examples/host" "$2-editor"
+  compile "$2-editor"
+  [[ $("$2-editor/build/editor" bestiary.ordkit synthetic-bestiary.csv | grep -c 'level 5$') == 2 ]] ||
+    fail "the example host does not give its level 5 ogre level 5"
+}
+
+follow_manual "$source/docs" current
+
+# The manual of 0.2.0 against this installation, and its plugin as the headers of 0.2.0 built it.
+mkdir released
+if git -C "$source" archive a937d2c docs core/include sdk/include | tar -x -C released; then
+  follow_manual released/docs released
+  c++ -std=c++20 -shared -fPIC -fvisibility=hidden -Ireleased/core/include -Ireleased/sdk/include \
+    released-guide/bagged.cpp -o released/bagged.so
+  works_as_guide released
+else
+  [[ ${CI:-} != true ]] || fail "the history lacks release 0.2.0"
+fi

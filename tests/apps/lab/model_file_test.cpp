@@ -38,26 +38,6 @@ TEST(ModelFile, NeitherSavingNorThreadsChangeAPrediction) {
   }
 }
 
-TEST(ModelFile, EveryComponentHasAReleasedModelThatStillPredictsTheSame) {
-  for (const Descriptor& about : shipped_plugins()) {
-    if (about.kind == Kind::splitter) continue;
-    const Model model = Model::load(saved_models() / (about.name + ".ordkit"), context());
-    EXPECT_THAT(model.component().report().json(), mentions("\"name\":\"" + about.name + "\""));
-    const auto found =
-        cells_of(predict_text(model, saved_models() / "new.csv",
-                              {.probabilities = model.component().has_probabilities()}, context()));
-    const auto expected = cells_of(read(saved_models() / (about.name + ".csv")));
-    ASSERT_EQ(found.size(), expected.size());
-    ASSERT_EQ(found[0], expected[0]);
-    for (std::size_t i = 1; i < found.size(); ++i) {
-      EXPECT_EQ(found[i][0], expected[i][0]) << about.name;
-      for (std::size_t j = 1; j < found[i].size(); ++j) {
-        EXPECT_NEAR(std::stod(found[i][j]), std::stod(expected[i][j]), 1e-5) << about.name;
-      }
-    }
-  }
-}
-
 TEST(ModelFile, AnyTruncationOrChangedByteIsRefused) {
   const std::string bytes = read(saved_models() / "baseline.ordkit");
   ASSERT_GT(bytes.size(), 100);
