@@ -29,8 +29,7 @@ std::string fingerprint(const Dataset& data) {
 
 Call::Call(Job::State& job) : job_(job), host_(services_for(*this)) {}
 
-Call::Call(Call& parent, std::string_view name, std::string path, double share,
-           const ordkit_data* data)
+Call::Call(Call& parent, std::string_view name, std::string path, double share, const Dataset* data)
     : job_(parent.job_),
       host_(services_for(*this)),
       parent_(&parent),
@@ -66,16 +65,11 @@ void Call::advance(double fraction) {
 }
 
 void Call::log(Severity severity, std::string_view text) const {
-  // What a composite's trial runs say would only confuse. Nobody reads their reports, and each has
-  // a seed of its own.
-  for (const Call* call = this; call->depth_ > 1; call = call->parent_) {
-    const ordkit_data* const own = call->data_;
-    const ordkit_data* const above = call->parent_->data_;
-    if (own != nullptr && own->detailed == 0 && (above == nullptr || above->seed != own->seed)) {
-      return;
-    }
+  for (const Call* call = this; call != nullptr; call = call->parent_) {
+    if (call->data_ != nullptr && call->data_->trial) return;
   }
-  const Message message{severity, name_.empty() ? std::string(text) : concat(name_, ": ", text)};
+  const Message message{
+      severity, concat(name_, name_.empty() ? "" : ": ", reword(text, job_.observer.option_names))};
   const std::scoped_lock lock(job_.mutex);
   job_.stage_messages.insert(message);
   if (!job_.seen.insert(message).second) return;
@@ -83,13 +77,13 @@ void Call::log(Severity severity, std::string_view text) const {
   if (job_.observer.message) job_.observer.message(message);
 }
 
-std::string Call::share(std::string_view key, const std::function<std::string()>& compute) const {
+std::string Call::memoize(std::string_view key, const std::function<std::string()>& compute) const {
   // Only the models that the host compares meet the same rows again.
   if (depth_ != 1 || data_ == nullptr) return compute();
-  const std::string full_key = concat(name_, "\n", key, "\n", fingerprint(abi::from_c(*data_)));
+  const std::string full_key = concat(name_, "\n", key, "\n", fingerprint(*data_));
   {
     const std::scoped_lock lock(job_.mutex);
-    if (const auto found = job_.shared.find(full_key); found != job_.shared.end()) {
+    if (const auto found = job_.memos.find(full_key); found != job_.memos.end()) {
       job_.seconds_saved += found->second.seconds;
       return found->second.bytes;
     }
@@ -98,7 +92,7 @@ std::string Call::share(std::string_view key, const std::function<std::string()>
   std::string bytes = compute();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   const std::scoped_lock lock(job_.mutex);
-  job_.shared[full_key] = {.bytes = bytes, .seconds = taken.count()};
+  job_.memos[full_key] = {.bytes = bytes, .seconds = taken.count()};
   return bytes;
 }
 

@@ -11,12 +11,13 @@
 #include <vector>
 
 #include "ordkit/abi.h"
+#include "ordkit/dataset.hpp"
 #include "ordkit/host/runtime.hpp"
 
 namespace ordkit {
 
 struct Job::State {
-  struct SharedResult {
+  struct Memo {
     std::string bytes;
     double seconds = 0;
   };
@@ -30,7 +31,7 @@ struct Job::State {
   std::set<Message> stage_messages{};
   std::vector<Message> messages{};
   std::set<Message> seen{};
-  std::map<std::string, SharedResult> shared{};
+  std::map<std::string, Memo> memos{};
   double seconds_saved = 0;
 };
 
@@ -40,7 +41,7 @@ public:
   explicit Call(Job::State& job);
   /// A call of the component `name`, which is at `path`. `data` is set for a fit.
   Call(Call& parent, std::string_view name, std::string path, double share,
-       const ordkit_data* data = nullptr);
+       const Dataset* data = nullptr);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() = default;
@@ -58,8 +59,8 @@ public:
   void advance(double fraction);
   void restart() { done_ = 0; }
   void log(Severity severity, std::string_view text) const;
-  [[nodiscard]] std::string share(std::string_view key,
-                                  const std::function<std::string()>& compute) const;
+  [[nodiscard]] std::string memoize(std::string_view key,
+                                    const std::function<std::string()>& compute) const;
 
 private:
   Job::State& job_;
@@ -69,7 +70,7 @@ private:
   std::string name_;
   std::string path_;
   double share_ = 1;
-  const ordkit_data* data_ = nullptr;
+  const Dataset* data_ = nullptr;
   std::atomic<double> done_ = 0;
 };
 

@@ -65,6 +65,8 @@ Descriptor parse_descriptor(std::string_view json) {
     descriptor.example = fields.value("example", descriptor.name);
     descriptor.takes_weights = fields.value("takes_weights", descriptor.takes_weights);
     descriptor.learns = fields.value("learns", descriptor.learns);
+    descriptor.gives_probabilities =
+        fields.value("gives_probabilities", descriptor.gives_probabilities);
     descriptor.state_version = fields.value("state_version", descriptor.state_version);
     for (const Json& parameter : fields.value("parameters", Json::array())) {
       descriptor.parameters.push_back(parse_parameter(parameter));

@@ -82,13 +82,14 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_dat
   path_ = caller.child_path(request.label, spec.descriptor().name);
   parameters_ = spec.parameters_json();
 
-  Call call(caller, spec.descriptor().name, path_, request.share, &data);
+  const Dataset rows = abi::from_c(&data);
+  Call call(caller, spec.descriptor().name, path_, request.share, &rows);
   at_path(path_, [&] {
-    check_input(abi::from_c(data), spec.descriptor());
+    check_input(rows, spec.descriptor());
     const FlatSettings settings(spec);
     ordkit_fitted fitted{};
     abi::call([&](ordkit_sink error) {
-      return plugin_->table->fit(call.host(), settings.get(), &data, &fitted, error);
+      return plugin_->table.fit(call.host(), settings.get(), &data, &fitted, error);
     });
     adopt(fitted);
   });
@@ -115,14 +116,14 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_sta
   at_path(path_, [&] {
     ordkit_fitted fitted{};
     abi::call([&](ordkit_sink error) {
-      return plugin_->table->load(call.host(), &state, &fitted, error);
+      return plugin_->table.load(call.host(), &state, &fitted, error);
     });
     adopt(fitted);
   });
 }
 
 void Instance::adopt(ordkit_fitted fitted) {
-  self_ = {fitted.self, plugin_->table->destroy};
+  self_ = {fitted.self, plugin_->table.destroy};
   has_probabilities_ = fitted.has_probabilities != 0 && plugin_->descriptor.kind == Kind::model;
 }
 
@@ -140,18 +141,23 @@ void Instance::predict(Call& caller, const ordkit_batch& batch) const {
     if (batch.rows == 0 && batch.cuts == nullptr) return;
     poison_output(batch);
     abi::call([&](ordkit_sink error) {
-      return plugin_->table->predict(call.host(), self_.get(), &batch, error);
+      return plugin_->table.predict(call.host(), self_.get(), &batch, error);
     });
     check_output(batch);
   });
 }
 
+bool Instance::uses(std::size_t column) const {
+  const auto* used = abi::find_extension<ordkit_used_columns>(&plugin_->table, ORDKIT_USED_COLUMNS);
+  return used == nullptr || used->uses(self_.get(), column) != 0;
+}
+
 std::string Instance::own_report() const {
   if (!saved_report_.empty()) return saved_report_;
-  if (plugin_->table->report == nullptr) return "{}";
+  if (plugin_->table.report == nullptr) return "{}";
   std::string json;
   abi::call([&](ordkit_sink error) {
-    return plugin_->table->report(self_.get(), abi::sink_into(json), error);
+    return plugin_->table.report(self_.get(), abi::sink_into(json), error);
   });
   return json.empty() ? "{}" : json;
 }
@@ -161,7 +167,7 @@ std::string Instance::save() const {
   at_path(path_, [&] {
     std::string state;
     abi::call([&](ordkit_sink error) {
-      return plugin_->table->save(self_.get(), abi::sink_into(state), error);
+      return plugin_->table.save(self_.get(), abi::sink_into(state), error);
     });
     out.write(plugin_->descriptor.name);
     out.write(plugin_->descriptor.state_version);
@@ -192,12 +198,12 @@ Split run_splitter(Call& caller, const ordkit_request& request, const ordkit_dat
   Call call(caller, name, caller.child_path(request.label, name), 0);
   Split split;
   at_path(call.path(), [&] {
-    check_input(abi::from_c(data), spec.descriptor());
+    check_input(abi::from_c(&data), spec.descriptor());
     const FlatSettings settings(spec);
     const ordkit_folds folds = abi::folds_into(split);
     abi::call([&](ordkit_sink error) {
-      return spec.plugin->table->split(call.host(), settings.get(), &data, inner ? 1 : 0, &folds,
-                                       error);
+      return spec.plugin->table.split(call.host(), settings.get(), &data, inner ? 1 : 0, &folds,
+                                      error);
     });
     check_split(split, data.rows);
   });

@@ -21,6 +21,7 @@ public:
   Instance(Call& caller, const ordkit_request& request, const ordkit_state& saved);
 
   [[nodiscard]] bool has_probabilities() const { return has_probabilities_; }
+  [[nodiscard]] bool uses(std::size_t column) const;
 
   void predict(Call& caller, const ordkit_batch& batch) const;
   /// The name, the state's version, the parameters, the report and the state.

@@ -63,12 +63,14 @@ Plugin open_plugin(const std::filesystem::path& file) {
     throw Error("its table is incomplete");
   }
 
-  Plugin plugin{.descriptor = parse_descriptor(table->descriptor), .path = file, .table = table};
+  Plugin plugin{.descriptor = parse_descriptor(table->descriptor),
+                .path = file,
+                .table = abi::current(table)};
   if (plugin.descriptor.name != file.stem()) {
     throw Error("it holds '", plugin.descriptor.name, "', so it must be named ",
                 plugin.descriptor.name, ".so");
   }
-  check_functions(*table, plugin.descriptor.kind);
+  check_functions(plugin.table, plugin.descriptor.kind);
   return plugin;
 }
 

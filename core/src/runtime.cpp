@@ -34,6 +34,10 @@ std::vector<Message> Job::messages() const {
   return state_->messages;
 }
 
+std::string Job::reword(std::string_view message) const {
+  return ordkit::reword(message, state_->observer.option_names);
+}
+
 std::vector<std::string> Job::plugins_used() const {
   const std::scoped_lock lock(state_->mutex);
   return {state_->plugins_used.begin(), state_->plugins_used.end()};

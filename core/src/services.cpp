@@ -23,6 +23,13 @@ ordkit_fitted hand_over(std::unique_ptr<Instance> made) {
   return {.self = made.release(), .has_probabilities = has_probabilities ? 1 : 0, .reserved = 0};
 }
 
+/// A plugin may be older or newer than the host, so nothing that it gives is read in place.
+template <class Struct>
+Struct received(const Struct* given) {
+  if (given->size == 0) throw Error("gave the host a struct whose size is not set");
+  return abi::current(given);
+}
+
 ordkit_status parallel_for(const ordkit_host* host, size_t count, void (*task)(void*, size_t),
                            void* closure) {
   return abi::guard(discard, [&] {
@@ -49,20 +56,22 @@ void log(const ordkit_host* host, int32_t severity, const char* message) {
   });
 }
 
-ordkit_status share(const ordkit_host* host, const char* key,
-                    ordkit_status (*compute)(void*, ordkit_sink), void* closure, ordkit_sink out) {
+ordkit_status memoize(const ordkit_host* host, const char* key,
+                      ordkit_status (*compute)(void*, ordkit_sink), void* closure,
+                      ordkit_sink out) {
   const auto computed = [&] {
     std::string bytes;
     abi::call([&](ordkit_sink /*error*/) { return compute(closure, abi::sink_into(bytes)); });
     return bytes;
   };
-  return abi::guard(discard, [&] { abi::write(out, Call::of(host).share(key, computed)); });
+  return abi::guard(discard, [&] { abi::write(out, Call::of(host).memoize(key, computed)); });
 }
 
 ordkit_status describe(const ordkit_host* host, const ordkit_request* request,
                        ordkit_traits* traits, ordkit_sink out, ordkit_sink error) {
   return abi::guard(error, [&] {
-    const Spec spec = resolve_spec(request->spec, kind_of(*request), Call::of(host).registry());
+    const ordkit_request wanted = received(request);
+    const Spec spec = resolve_spec(wanted.spec, kind_of(wanted), Call::of(host).registry());
     *traits = {.learns = spec.descriptor().learns ? 1 : 0,
                .takes_weights = spec.descriptor().takes_weights ? 1 : 0};
     abi::write(out, spec.description_json());
@@ -74,13 +83,14 @@ template <class Source>
 ordkit_status make(const ordkit_host* host, const ordkit_request* request, const Source* source,
                    ordkit_fitted* out, ordkit_sink error) {
   return abi::guard(error, [&] {
-    *out = hand_over(std::make_unique<Instance>(Call::of(host), *request, *source));
+    *out =
+        hand_over(std::make_unique<Instance>(Call::of(host), received(request), received(source)));
   });
 }
 
 ordkit_status predict(const ordkit_host* host, const void* self, const ordkit_batch* batch,
                       ordkit_sink error) {
-  return abi::guard(error, [&] { instance(self).predict(Call::of(host), *batch); });
+  return abi::guard(error, [&] { instance(self).predict(Call::of(host), received(batch)); });
 }
 
 ordkit_status save(const void* self, ordkit_sink out, ordkit_sink error) {
@@ -93,8 +103,18 @@ ordkit_status report(const void* self, ordkit_sink out, ordkit_sink error) {
 
 ordkit_status split(const ordkit_host* host, const ordkit_request* request, const ordkit_data* data,
                     int32_t inner, const ordkit_folds* out, ordkit_sink error) {
-  return abi::guard(
-      error, [&] { abi::write(*out, run_splitter(Call::of(host), *request, *data, inner != 0)); });
+  return abi::guard(error, [&] {
+    abi::write(received(out),
+               run_splitter(Call::of(host), received(request), received(data), inner != 0));
+  });
+}
+
+const void* get_extension(const char* name) {
+  static constexpr ordkit_used_columns used_columns{
+      .uses = [](const void* self, size_t column) -> int32_t {
+        return instance(self).uses(column) ? 1 : 0;
+      }};
+  return std::string_view(name) == ORDKIT_USED_COLUMNS ? &used_columns : nullptr;
 }
 
 }  // namespace
@@ -106,7 +126,7 @@ ordkit_host services_for(Call& call) {
           .parallel_for = parallel_for,
           .advance = advance,
           .log = log,
-          .share = share,
+          .memoize = memoize,
           .describe = describe,
           .fit = make<ordkit_data>,
           .load = make<ordkit_state>,
@@ -114,7 +134,8 @@ ordkit_host services_for(Call& call) {
           .save = save,
           .report = report,
           .split = split,
-          .destroy = [](void* self) { delete static_cast<Instance*>(self); }};
+          .destroy = [](void* self) { delete static_cast<Instance*>(self); },
+          .get_extension = get_extension};
 }
 
 }  // namespace ordkit

@@ -1,4 +1,6 @@
 // Writes a resolved spec as text or JSON.
+#include <algorithm>
+
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/spec.hpp"
 #include "ordkit/host/term.hpp"
@@ -60,6 +62,12 @@ void collect_tunable(const Spec& spec, const Json::json_pointer& at, Json& found
   }
 }
 
+bool gives_probabilities(const Spec& spec) {
+  return std::ranges::none_of(spec.plugins(), [](const auto& plugin) {
+    return plugin->descriptor.kind == Kind::model && !plugin->descriptor.gives_probabilities;
+  });
+}
+
 }  // namespace
 
 std::string Setting::text(bool with_defaults) const {
@@ -101,8 +109,11 @@ std::string Spec::parameters_json() const {
 std::string Spec::description_json() const {
   Json tunable = Json::array();
   collect_tunable(*this, Json::json_pointer(), tunable);
-  return dump_json(
-      {{"spec", text()}, {"resolved", text(true)}, {"tree", tree(*this)}, {"tunable", tunable}});
+  return dump_json({{"spec", text()},
+                    {"resolved", text(true)},
+                    {"tree", tree(*this)},
+                    {"tunable", tunable},
+                    {"gives_probabilities", gives_probabilities(*this)}});
 }
 
 std::vector<std::shared_ptr<const Plugin>> Spec::plugins() const {

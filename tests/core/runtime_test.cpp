@@ -96,6 +96,27 @@ TEST(Job, EveryLongMethodStopsPartWay) {
   }
 }
 
+TEST(Job, OnlyATrialIsSilentWhateverItsSeed) {
+  const Rows rows = synthetic(20, 2, 3);
+  for (const bool trial : {false, true}) {
+    Dataset data = rows.data();
+    data.detailed = false;
+    data.trial = trial;
+    const Host host;
+    fit_component<OrdinalModel>("faulty(loud=true)", data, host.context());
+    EXPECT_EQ(host.said(), trial ? "" : "faulty: is loud");
+  }
+}
+
+TEST(Job, MessagesNameOptionsInTheHostsWordsAndLeaveUsersTextAlone) {
+  const Host host(0, "", {.option_names = {{"--group", "groups"}, {"--ignore", "drop"}}});
+  host.context().note("the row's 'a --group b' (--group) needs --ignore 'it's', not --grouping");
+  EXPECT_EQ(host.said(), "the row's 'a --group b' (groups) needs drop, not --grouping");
+  const Rows rows = synthetic(20, 2, 3);
+  const auto split = [&] { split_rows("by-group", rows.data(), Purpose::inner, host.context()); };
+  EXPECT_THAT(host.job.reword(error_of(split)), testing::EndsWith(" with groups"));
+}
+
 TEST(Job, WhatItFittedOutlivesIt) {
   const Rows rows = synthetic(50, 2, 3);
   const auto model = fit_component<OrdinalModel>("knn(k=1)+round", rows.data(), Host().context());

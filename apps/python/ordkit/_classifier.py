@@ -45,7 +45,7 @@ def _gives_probabilities(estimator: "OrdinalClassifier") -> bool:
     if hasattr(estimator, "_fitted"):
         return estimator._fitted.has_probabilities
     try:
-        return "+" not in estimator._describe()["spec"]
+        return bool(estimator._describe()["gives_probabilities"])
     except (TypeError, ValueError, AttributeError):
         return True  # fit will say what is wrong with the spec.
 

@@ -3,8 +3,11 @@
  * - Arguments are borrowed for the call, and whoever allocates frees.
  * - No function lets an exception out. It returns a status, and with ORDKIT_FAILED writes one
  *   line of UTF-8 to `error`.
- * - A struct that may grow starts with its own `size`; fields are only ever added at the end,
- *   and are read only if `size` covers them. A struct without a `size` never changes.
+ * - A struct that may grow starts with its own `size`. Fields are only ever added at the end, and
+ *   one that `size` does not cover counts as 0. Such a struct ends with no padding, so each new
+ *   field changes its size. A struct without a `size` never changes.
+ * - The host widens what a plugin gives it, so a plugin need only set `size`. A plugin that may
+ * meet an older host must check `size` before it reads a field marked "since".
  * - Every function may be called from several threads at once, `destroy` aside.
  */
 #ifndef ORDKIT_ABI_H
@@ -51,6 +54,10 @@ typedef struct ordkit_data {
   const char* inner_split;         /* the spec of the splitter for inner folds */
   uint64_t seed;
   int32_t detailed; /* 0: nobody will read this fit's report, so costly diagnostics can go */
+  int32_t unused;   /* older callers leave anything here */
+
+  /* Since 0.3. */
+  int64_t trial; /* 1: a composite's fold, trial or sample, whose messages the user is spared */
 } ordkit_data;
 
 /* One parameter, validated. Numbers and booleans are in `numbers`; words and specs in `texts`. */
@@ -74,6 +81,7 @@ typedef struct ordkit_state {
   const void* bytes;
   size_t count;
   uint32_t version; /* the descriptor's state_version at the time of saving */
+  uint32_t unused;  /* older callers leave anything here */
 } ordkit_state;
 
 /* The immutable result of `fit` or `load`. */
@@ -110,12 +118,23 @@ typedef struct ordkit_request {
   const char* label; /* its place in messages, such as "trial 7"; may be empty */
   double share;      /* its fraction of the caller's work */
   ordkit_kind kind;
+  int32_t unused; /* older callers leave anything here */
 } ordkit_request;
 
 typedef struct ordkit_traits {
   int32_t learns;
   int32_t takes_weights;
 } ordkit_traits;
+
+/* Optional abilities are found by name, through `get_extension`. Each is a table of functions that
+ * lasts for the process. A plugin's table takes its own `self`, and the host's takes any `self`
+ * that the host gave out. */
+
+/* The columns that prediction reads. Without it, all are read. */
+#define ORDKIT_USED_COLUMNS "ordkit.used-columns"
+typedef struct ordkit_used_columns {
+  int32_t (*uses)(const void* self, size_t column);
+} ordkit_used_columns;
 
 /* The host's services. The struct lasts for one call; its functions last for the process. */
 typedef struct ordkit_host ordkit_host;
@@ -131,11 +150,12 @@ struct ordkit_host {
   ordkit_status (*advance)(const ordkit_host*, double fraction);
   void (*log)(const ordkit_host*, int32_t severity, const char* message);
   /* Within `fit`: writes what `compute` writes, or wrote for this key on the same data. */
-  ordkit_status (*share)(const ordkit_host*, const char* key,
-                         ordkit_status (*compute)(void* closure, ordkit_sink out), void* closure,
-                         ordkit_sink out);
+  ordkit_status (*memoize)(const ordkit_host*, const char* key,
+                           ordkit_status (*compute)(void* closure, ordkit_sink out), void* closure,
+                           ordkit_sink out);
 
-  /* Other components. `describe` writes JSON: {"spec", "tree", "resolved", "tunable"}. */
+  /* Other components. `describe` writes a JSON object with "spec", "tree", "resolved",
+   * "tunable" and "gives_probabilities". */
   ordkit_status (*describe)(const ordkit_host*, const ordkit_request*, ordkit_traits*,
                             ordkit_sink out, ordkit_sink error);
   ordkit_status (*fit)(const ordkit_host*, const ordkit_request*, const ordkit_data*,
@@ -149,6 +169,9 @@ struct ordkit_host {
   ordkit_status (*split)(const ordkit_host*, const ordkit_request*, const ordkit_data*,
                          int32_t inner, const ordkit_folds*, ordkit_sink error);
   void (*destroy)(void* self);
+
+  /* Since 0.3. Gives NULL for a name that it does not know. */
+  const void* (*get_extension)(const char* name);
 };
 
 /* A splitter has only `split`; the other kinds have all but `split`. */
@@ -170,6 +193,9 @@ typedef struct ordkit_plugin {
   ordkit_status (*split)(const ordkit_host*, const ordkit_settings*, const ordkit_data*,
                          int32_t inner, const ordkit_folds*, ordkit_sink error);
   void (*destroy)(void* self);
+
+  /* Since 0.3. Gives NULL for a name that it does not know. May be NULL. */
+  const void* (*get_extension)(const char* name);
 } ordkit_plugin;
 
 /* The one symbol that a plugin exports. The table lasts for the process. */

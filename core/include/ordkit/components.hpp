@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "ordkit/abi.h"
+#include "ordkit/boundary.hpp"
+#include "ordkit/extensions.hpp"
 #include "ordkit/interfaces.hpp"
 
 namespace ordkit {
@@ -16,13 +18,20 @@ namespace abi {
 
 /// A fitted component that lives in the host.
 template <class Interface>
-class Remote : public Interface {
+class Remote : public Interface, public UsedColumns {
 public:
   Remote(const ordkit_host& host, ordkit_fitted fitted, std::size_t levels)
-      : self_(fitted.self, host.destroy), save_(host.save), report_(host.report), levels_(levels) {}
+      : self_(fitted.self, host.destroy),
+        save_(host.save),
+        report_(host.report),
+        used_(find_extension<ordkit_used_columns>(&host, ORDKIT_USED_COLUMNS)),
+        levels_(levels) {}
 
   void save(Writer& out) const final { out.write(collect(save_)); }
   [[nodiscard]] Report report() const final { return Report::from_json(collect(report_)); }
+  [[nodiscard]] bool uses(std::size_t column) const noexcept final {
+    return used_ == nullptr || used_->uses(self_.get(), column) != 0;
+  }
 
 protected:
   [[nodiscard]] std::size_t levels() const { return levels_; }
@@ -50,6 +59,7 @@ private:
   std::unique_ptr<void, void (*)(void*)> self_;
   Write save_;
   Write report_;
+  const ordkit_used_columns* used_;
   std::size_t levels_;
 };
 
@@ -178,7 +188,8 @@ std::unique_ptr<const Interface> load_component(Reader& in, std::size_t columns,
                            .levels = in.levels(),
                            .bytes = bytes.data(),
                            .count = bytes.size(),
-                           .version = 0};
+                           .version = 0,
+                           .unused = 0};
   ordkit_fitted fitted{};
   abi::call([&](ordkit_sink error) { return host->load(host, &request, &state, &fitted, error); });
   return std::make_unique<abi::Proxy<Interface>>(context, fitted, in.levels());
@@ -207,6 +218,7 @@ struct Description {
   bool takes_weights = false;
   /// "spec": the shortest text. "resolved": the text with every default. "tree": the spec as JSON.
   /// "tunable": each parameter left open that has a tuning range, with a "pointer" into the tree.
+  /// "gives_probabilities": false if it, or a model inside it, is declared to give none.
   std::string json{};
 };
 

@@ -71,7 +71,7 @@ public:
 
   /// The string that `compute()` returns. Models compared on the same rows compute a key once.
   template <class Compute>
-  [[nodiscard]] std::string shared(const std::string& key, const Compute& compute) const {
+  [[nodiscard]] std::string memoized(const std::string& key, const Compute& compute) const {
     FirstFailure failure;
     auto guarded = [&](ordkit_sink out) noexcept -> ordkit_status {
       try {
@@ -86,7 +86,7 @@ public:
       return (*static_cast<decltype(guarded)*>(closure))(out);
     };
     std::string bytes;
-    const auto status = host_->share(host_, key.c_str(), run, &guarded, abi::sink_into(bytes));
+    const auto status = host_->memoize(host_, key.c_str(), run, &guarded, abi::sink_into(bytes));
     failure.rethrow();
     if (status != ORDKIT_OK) throw std::bad_alloc();
     return bytes;
@@ -98,7 +98,8 @@ public:
             .spec = spec,
             .label = label_.c_str(),
             .share = share_,
-            .kind = kind};
+            .kind = kind,
+            .unused = 0};
   }
 
 private:

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "ordkit/abi.h"
+#include "ordkit/boundary.hpp"
 #include "ordkit/matrix.hpp"
 #include "ordkit/text.hpp"
 
@@ -33,6 +34,7 @@ struct Dataset {
   const char* inner_split = "kfold";
   std::uint64_t seed = 0;
   bool detailed = true;  ///< False when nobody will read the report: skip costly diagnostics.
+  bool trial = false;    ///< A composite's fold, trial or sample: the user is spared its messages.
 
   [[nodiscard]] std::size_t rows() const { return features.rows(); }
   [[nodiscard]] std::size_t columns() const { return features.columns(); }
@@ -85,10 +87,13 @@ inline ordkit_data to_c(const Dataset& data) {
           .level_labels = pointer_or_null(data.level_labels),
           .inner_split = data.inner_split,
           .seed = data.seed,
-          .detailed = data.detailed ? 1 : 0};
+          .detailed = data.detailed ? 1 : 0,
+          .unused = 0,
+          .trial = data.trial ? 1 : 0};
 }
 
-inline Dataset from_c(const ordkit_data& data) {
+inline Dataset from_c(const ordkit_data* given) {
+  const ordkit_data data = current(given);
   return {.features = {data.features, data.rows, data.columns},
           .ranks = {data.ranks, data.rows},
           .level_values = {data.level_values, data.levels},
@@ -101,7 +106,8 @@ inline Dataset from_c(const ordkit_data& data) {
           .level_labels = span_or_empty(data.level_labels, data.levels),
           .inner_split = data.inner_split,
           .seed = data.seed,
-          .detailed = data.detailed != 0};
+          .detailed = data.detailed != 0,
+          .trial = data.trial != 0};
 }
 
 }  // namespace abi

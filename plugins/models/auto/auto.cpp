@@ -70,6 +70,7 @@ double out_of_fold_mae(const Member& member, const Dataset& data, const Split& s
 
 void refit(std::vector<Member>& members, Dataset data, const Context& context) {
   data.detailed = false;
+  data.trial = true;
   data.seed = derive_seed(data.seed, members.front().folds.size());
   const Context each = context.part("all rows", 1 / static_cast<double>(members.size()));
   context.parallel_for(members.size(), [&](std::size_t m) {

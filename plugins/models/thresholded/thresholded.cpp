@@ -59,12 +59,13 @@ auto fit_mapper(const std::string& mapper, const HeldOut& held_out, const Datase
   return fit_component<ThresholdMapper>(mapper, scored, context);
 }
 
-class Thresholded final : public OrdinalModel {
+class Thresholded final : public OrdinalModel, public UsedColumns {
 public:
   static constexpr About about{.name = "thresholded",
                                .summary = "A regressor and a mapper, written REGRESSOR+MAPPER",
                                .example = "ridge+exact",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .gives_probabilities = false};
 
   struct Options {
     std::string regressor;
@@ -84,7 +85,7 @@ public:
                                           context.part("", needs_folds ? 0.2 : 0.95));
     HeldOut held_out;
     if (needs_folds) {
-      held_out = HeldOut::from_bytes(context.shared(options.regressor, [&] {
+      held_out = HeldOut::from_bytes(context.memoized(options.regressor, [&] {
         return out_of_fold(options.regressor, data, context.part("", 0.75)).to_bytes();
       }));
     } else if (needs_scores) {
@@ -112,6 +113,10 @@ public:
       prediction.ranks.push_back(rank_of(score, mapper_->cuts()));
     }
     return prediction;
+  }
+
+  [[nodiscard]] bool uses(std::size_t column) const noexcept override {
+    return uses_column(*regressor_, column);
   }
 
   [[nodiscard]] Report report() const override {

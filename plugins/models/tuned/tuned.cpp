@@ -130,7 +130,7 @@ private:
   std::vector<double> numbers_, bests_;
 };
 
-class Tuned final : public OrdinalModel {
+class Tuned final : public OrdinalModel, public UsedColumns {
 public:
   static constexpr About about{.name = "tuned",
                                .summary = "Any model, with its parameters chosen on inner folds",
@@ -149,6 +149,9 @@ public:
   [[nodiscard]] bool has_probabilities() const override { return model_->has_probabilities(); }
   [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
     return model_->predict(features, context);
+  }
+  [[nodiscard]] bool uses(std::size_t column) const noexcept override {
+    return uses_column(*model_, column);
   }
   [[nodiscard]] Report report() const override {
     return Report(report_).child("best", model_->report());

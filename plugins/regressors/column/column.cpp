@@ -21,7 +21,7 @@ std::size_t find_column(const Dataset& data, const std::string& name) {
               "; the features are ", join(names));
 }
 
-class Column final : public Regressor {
+class Column final : public Regressor, public UsedColumns {
 public:
   static constexpr About about{
       .name = "column",
@@ -68,6 +68,8 @@ public:
     }
     return scores;
   }
+
+  [[nodiscard]] bool uses(std::size_t column) const noexcept override { return column == column_; }
 
   [[nodiscard]] Report report() const override {
     return Report().scalar("score if missing", mean_);

@@ -84,7 +84,7 @@ std::string plugins_text(const Registry& registry, std::string_view name) {
 std::string plugins_json(const Registry& registry, std::string_view name) {
   Json list = Json::array();
   for (const auto& plugin : chosen(registry, name)) {
-    list.push_back(parse_json(plugin->table->descriptor));
+    list.push_back(parse_json(plugin->table.descriptor));
     list.back()["path"] = plugin->path.string();
   }
   return dump_json(list, 2);

@@ -47,6 +47,7 @@ struct Descriptor {
   std::string example{};
   bool takes_weights = false;
   bool learns = true;
+  bool gives_probabilities = true;
   std::uint32_t state_version = 1;
   std::vector<ParameterInfo> parameters{};
 };

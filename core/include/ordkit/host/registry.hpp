@@ -18,7 +18,7 @@ namespace ordkit {
 struct Plugin {
   Descriptor descriptor;
   std::filesystem::path path;  ///< The build that was opened.
-  const ordkit_plugin* table = nullptr;
+  ordkit_plugin table{};
 };
 
 /// The instruction sets that this processor runs, from "baseline" up to "x86-64-v4".

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ordkit/context.hpp"
+#include "ordkit/host/option_names.hpp"
 #include "ordkit/host/registry.hpp"
 
 namespace ordkit {
@@ -53,6 +54,8 @@ struct Observer {
   std::function<void(std::string_view stage, double done)> progress{};
   /// Polled often, by several threads at once.
   std::function<bool()> cancelled{};
+  /// How the host's users name the options that messages mention. By default, by their flags.
+  OptionNames option_names{};
 };
 
 /// One piece of work, such as a command. What it fits or loads may outlive it.
@@ -75,12 +78,15 @@ public:
 
   [[nodiscard]] std::vector<Message> messages() const;
 
+  /// A failure's message in the observer's names for options. Notes and warnings come that way.
+  [[nodiscard]] std::string reword(std::string_view message) const;
+
   /// The names of the plugins that have been called since `begin`.
   [[nodiscard]] std::vector<std::string> plugins_used() const;
   /// What has been said since `begin`, even if it repeats an earlier message.
   [[nodiscard]] std::vector<Message> stage_messages() const;
 
-  /// How long the results that components have shared so far would have taken to compute again.
+  /// How long the results that components have memoized so far would have taken to compute again.
   [[nodiscard]] double seconds_saved() const;
 
 private:

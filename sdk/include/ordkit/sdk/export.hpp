@@ -10,6 +10,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -32,6 +33,8 @@ struct About {
   bool takes_weights = false;
   /// False if the result ignores the training ranks, which spares a composite its inner folds.
   bool learns = true;
+  /// False for a model that never has probabilities, so that a host can tell before fitting.
+  bool gives_probabilities = true;
   /// Raise it when `save` changes, and read the older forms by `Reader::version()`.
   std::uint32_t state_version = 1;
 };
@@ -94,6 +97,7 @@ private:
                              {"example", about.example.empty() ? about.name : about.example},
                              {"takes_weights", about.takes_weights},
                              {"learns", about.learns},
+                             {"gives_probabilities", about.gives_probabilities},
                              {"state_version", about.state_version},
                              {"parameters", parameters.json()}})
         .text();
@@ -113,8 +117,20 @@ private:
       plugin.save = save;
       plugin.report = report;
       plugin.destroy = [](void* self) { delete static_cast<Method*>(self); };
+      plugin.get_extension = get_extension;
     }
     return plugin;
+  }
+
+  static const void* get_extension([[maybe_unused]] const char* name) {
+    if constexpr (std::derived_from<Method, UsedColumns>) {
+      static constexpr ordkit_used_columns used_columns{
+          .uses = [](const void* self, std::size_t column) -> std::int32_t {
+            return method(self).uses(column) ? 1 : 0;
+          }};
+      if (std::string_view(name) == ORDKIT_USED_COLUMNS) return &used_columns;
+    }
+    return nullptr;
   }
 
   static Options options_from(const ordkit_settings& settings) {
@@ -138,16 +154,17 @@ private:
   static ordkit_status fit(const ordkit_host* host, const ordkit_settings* settings,
                            const ordkit_data* data, ordkit_fitted* out, ordkit_sink error) {
     return guard(error, [&] {
-      *out = hand_over(
-          std::make_unique<Method>(options_from(*settings), from_c(*data), Context(host)));
+      *out =
+          hand_over(std::make_unique<Method>(options_from(*settings), from_c(data), Context(host)));
     });
   }
 
   static ordkit_status load(const ordkit_host* host, const ordkit_state* state, ordkit_fitted* out,
                             ordkit_sink error) {
     return guard(error, [&] {
-      Reader in({static_cast<const char*>(state->bytes), state->count},
-                {.columns = state->columns, .levels = state->levels, .version = state->version});
+      const ordkit_state saved = current(state);
+      Reader in({static_cast<const char*>(saved.bytes), saved.count},
+                {.columns = saved.columns, .levels = saved.levels, .version = saved.version});
       auto loaded = std::make_unique<Method>(in, Context(host));
       in.expect_end();
       *out = hand_over(std::move(loaded));
@@ -156,7 +173,7 @@ private:
 
   static ordkit_status predict(const ordkit_host* host, const void* self, const ordkit_batch* batch,
                                ordkit_sink error) {
-    return guard(error, [&] { answer(method(self), *batch, Context(host)); });
+    return guard(error, [&] { answer(method(self), current(batch), Context(host)); });
   }
 
   static ordkit_status save(const void* self, ordkit_sink out, ordkit_sink error) {
@@ -177,7 +194,7 @@ private:
     return guard(error, [&] {
       const Method splitter(options_from(*settings));
       const Purpose purpose = inner != 0 ? Purpose::inner : Purpose::evaluation;
-      write(*out, splitter.split(from_c(*data), purpose, Context(host)));
+      write(current(out), splitter.split(from_c(data), purpose, Context(host)));
     });
   }
 };

@@ -41,7 +41,7 @@ public:
         times_(gather(whole.times, rows)),
         groups_(gather(whole.groups, rows)) {}
 
-  /// For a fit whose report nobody reads. `task` sets its seed apart from its siblings'.
+  /// For a trial fit, whose report nobody reads. `task` sets its seed apart from its siblings'.
   [[nodiscard]] Dataset data(std::uint64_t task = 0) const& {
     Dataset data = whole_;
     data.features = features_;
@@ -51,6 +51,7 @@ public:
     data.groups = groups_;
     data.seed = derive_seed(whole_.seed, task);
     data.detailed = false;
+    data.trial = true;
     return data;
   }
   void data(std::uint64_t task = 0) && = delete;
