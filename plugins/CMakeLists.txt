@@ -1,14 +1,11 @@
 set(ORDKIT_PLUGIN_OUTPUT_DIR "${PROJECT_BINARY_DIR}/lib/ordkit/plugins")
 set(ORDKIT_PLUGIN_INSTALL_DIR lib/ordkit/plugins)
 
-# Shared code is included as "common/FAMILY/FILE.hpp".
-include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
-
 add_custom_target(ordkit_plugins)
 
 # Each folder holds one method and the one CMake line that builds it.
-foreach(family IN ITEMS common regressors mappers models splitters)
-  file(GLOB lists CONFIGURE_DEPENDS "${family}/*/CMakeLists.txt")
+foreach(kind IN ITEMS regressors mappers models splitters)
+  file(GLOB lists CONFIGURE_DEPENDS "${kind}/*/CMakeLists.txt")
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory("${folder}")

@@ -42,10 +42,11 @@ add_test_program(sdk_test sdk/sdk_test.cpp)
 add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.cpp
   plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
   plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
-  plugins/trees_test.cpp LINK ordkit_neural ordkit_tpe ordkit_trees)
+  plugins/trees_test.cpp LINK ordkit::neural ordkit::search ordkit_trees)
 add_test_program(allocation_test plugins/allocation_test.cpp)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
-  apps/lab/explain_test.cpp apps/lab/model_file_test.cpp apps/lab/reading_test.cpp
+  apps/lab/explain_test.cpp apps/lab/layers_test.cpp
+  apps/lab/model_file_test.cpp apps/lab/reading_test.cpp
   apps/lab/released_test.cpp apps/lab/table_test.cpp apps/lab/times_test.cpp)
 add_test_program(cli_test apps/cli/cli_test.cpp)
 

@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-include_directories("${PROJECT_SOURCE_DIR}/plugins")
 
 add_executable(speed_bench speed_bench.cpp)
 target_link_libraries(speed_bench PRIVATE ordkit::lab benchmark::benchmark)
@@ -7,5 +6,5 @@ target_link_libraries(speed_bench PRIVATE ordkit::lab benchmark::benchmark)
 # Eigen's product is the yardstick for vector code, so it is built for each instruction set. As a
 # plugin, it is opened by the same rule as the code that it is compared with.
 set(ORDKIT_PLUGIN_OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/plugins")
-ordkit_add_plugin(eigen-product eigen_product.cpp TUNED LINK Eigen3::Eigen)
+ordkit_add_plugin(eigen-product eigen_product.cpp TUNED LINK Eigen3::Eigen ordkit::simd)
 target_compile_definitions(speed_bench PRIVATE BENCH_PLUGINS="${ORDKIT_PLUGIN_OUTPUT_DIR}")

@@ -1,5 +1,5 @@
 // Not a method: fitting it multiplies two square matrices of floats with Eigen, `repeats` times.
-#include "common/simd/simd.hpp"  // Before Eigen: it brings in the intrinsics without false warnings.
+#include "ordkit/simd/simd.hpp"  // Before Eigen: it brings in the intrinsics without false warnings.
 
 #include <Eigen/Core>
 

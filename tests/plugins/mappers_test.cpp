@@ -1,8 +1,8 @@
 #include <set>
 
-#include "common/tpe/sampler.hpp"
 #include "ordkit/sdk/cuts.hpp"
 #include "ordkit/sdk/metrics.hpp"
+#include "ordkit/search/sampler.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/reports.hpp"

@@ -1,9 +1,9 @@
 #include <memory>
 #include <numeric>
 
-#include "common/neural/losses.hpp"
-#include "common/neural/pass.hpp"
-#include "common/simd/functions.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/pass.hpp"
+#include "ordkit/simd/functions.hpp"
 #include "support/host.hpp"
 #include "support/reports.hpp"
 #include "support/rows.hpp"

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "common/trees/best_splits.hpp"
-#include "common/trees/random_splits.hpp"
+#include "ordkit/trees/best_splits.hpp"
+#include "ordkit/trees/random_splits.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/rows.hpp"

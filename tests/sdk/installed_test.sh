@@ -44,6 +44,18 @@ beats_baseline --models "auto(members=[my-model,ordered-logit])"
 beats_baseline --models "tuned(my-regressor+my-mapper,trials=5)" --split my-splitter \
   --inner-split my-splitter
 
+# A shipped method uses nothing that an outside author lacks: here one is built under another name.
+mkdir network
+sed 's/"coral/"my-coral/' "$source/plugins/models/coral/coral.cpp" >network/coral.cpp
+cat >network/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(network LANGUAGES CXX)
+find_package(ordkit REQUIRED)
+ordkit_add_plugin(my-coral coral.cpp TUNED LINK ordkit::neural)
+END
+compile network
+beats_baseline --plugin-dir network/build/plugins --models "my-coral(epochs=20)"
+
 # block LANGUAGE: that code block of the page on standard input.
 block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}"; }
 ordkit fit "${table[@]}" --model ordered-logit -o bestiary.ordkit

@@ -1,1 +1,1 @@
-ordkit_add_plugin(dijkstra dijkstra.cpp LINK ordkit_cuts Boost::headers)
+ordkit_add_plugin(dijkstra dijkstra.cpp LINK ordkit::cuts Boost::headers)

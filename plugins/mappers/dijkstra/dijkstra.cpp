@@ -8,8 +8,8 @@
 #include <cmath>
 #include <limits>
 
-#include "common/cuts/grid.hpp"
-#include "common/cuts/mapper.hpp"
+#include "ordkit/cuts/grid.hpp"
+#include "ordkit/cuts/mapper.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::cuts {

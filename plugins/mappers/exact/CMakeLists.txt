@@ -1,1 +1,1 @@
-ordkit_add_plugin(exact exact.cpp LINK ordkit_cuts)
+ordkit_add_plugin(exact exact.cpp LINK ordkit::cuts)

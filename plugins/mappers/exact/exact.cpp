@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "common/cuts/mapper.hpp"
+#include "ordkit/cuts/mapper.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::cuts {

@@ -1,1 +1,1 @@
-ordkit_add_plugin(round round.cpp LINK ordkit_cuts)
+ordkit_add_plugin(round round.cpp LINK ordkit::cuts)

@@ -1,5 +1,5 @@
 // Plain rounding: every cut halfway between its two levels.
-#include "common/cuts/mapper.hpp"
+#include "ordkit/cuts/mapper.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::cuts {

@@ -1,1 +1,1 @@
-ordkit_add_plugin(single single.cpp LINK ordkit_cuts)
+ordkit_add_plugin(single single.cpp LINK ordkit::cuts)

@@ -1,1 +1,1 @@
-ordkit_add_plugin(tpe tpe.cpp LINK ordkit_cuts ordkit_tpe)
+ordkit_add_plugin(tpe tpe.cpp LINK ordkit::cuts ordkit::search)

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "common/cuts/mapper.hpp"
-#include "common/tpe/sampler.hpp"
+#include "ordkit/cuts/mapper.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/search/sampler.hpp"
 
 namespace ordkit::cuts {
 namespace {

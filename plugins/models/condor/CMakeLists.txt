@@ -1,1 +1,1 @@
-ordkit_add_plugin(condor condor.cpp TUNED LINK ordkit_neural)
+ordkit_add_plugin(condor condor.cpp TUNED LINK ordkit::neural)

@@ -1,7 +1,7 @@
 // CONDOR (Jenkinson et al., 2021): CORN's chain of conditional probabilities, trained either on
 // -log p_y, which is CORN's loss with another divisor, or on the cross-entropies of the products.
-#include "common/neural/losses.hpp"
-#include "common/neural/model.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/model.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::neural {

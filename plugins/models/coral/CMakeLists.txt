@@ -1,1 +1,1 @@
-ordkit_add_plugin(coral coral.cpp TUNED LINK ordkit_neural)
+ordkit_add_plugin(coral coral.cpp TUNED LINK ordkit::neural)

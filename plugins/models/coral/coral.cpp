@@ -1,7 +1,7 @@
 // CORAL (Cao, Mirjalili and Raschka, 2020): q_k = sigmoid(g(x) + b_k), with one shared g and the
 // weighted sum of the cross-entropies. The biases are kept in order, so outputs never cross.
-#include "common/neural/losses.hpp"
-#include "common/neural/model.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/model.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::neural {

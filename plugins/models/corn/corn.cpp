@@ -1,7 +1,7 @@
 // CORN (Shi, Cao and Raschka, 2021): output k is P(y > k | y >= k), and q_k is their product, so
 // outputs never cross. Task k trains only on the rows with y >= k.
-#include "common/neural/losses.hpp"
-#include "common/neural/model.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/model.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::neural {

@@ -1,1 +1,1 @@
-ordkit_add_plugin(cumulative-forest cumulative_forest.cpp TUNED LINK ordkit_trees)
+ordkit_add_plugin(cumulative-forest cumulative_forest.cpp TUNED LINK ordkit::trees)

@@ -1,1 +1,1 @@
-ordkit_add_plugin(nnrank nnrank.cpp TUNED LINK ordkit_neural)
+ordkit_add_plugin(nnrank nnrank.cpp TUNED LINK ordkit::neural)

@@ -1,7 +1,7 @@
 // NNRank (Cheng, Wang and Pollastri, 2008): K sigmoids for 1[y >= j], with summed cross-entropy.
 // The rank is found by scanning up to the first output below 0.5. Outputs may cross.
-#include "common/neural/losses.hpp"
-#include "common/neural/model.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/model.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::neural {

@@ -1,1 +1,1 @@
-ordkit_add_plugin(or-cnn or_cnn.cpp TUNED LINK ordkit_neural)
+ordkit_add_plugin(or-cnn or_cnn.cpp TUNED LINK ordkit::neural)

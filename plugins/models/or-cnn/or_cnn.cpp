@@ -1,7 +1,7 @@
 // OR-CNN (Niu et al., 2016): K - 1 independent sigmoids for 1[y > k], with the weighted sum of
 // their cross-entropies. The rank is the count of outputs above 0.5. Outputs may cross.
-#include "common/neural/losses.hpp"
-#include "common/neural/model.hpp"
+#include "ordkit/neural/losses.hpp"
+#include "ordkit/neural/model.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::neural {

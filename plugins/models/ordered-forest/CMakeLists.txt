@@ -1,1 +1,1 @@
-ordkit_add_plugin(ordered-forest ordered_forest.cpp TUNED LINK ordkit_trees)
+ordkit_add_plugin(ordered-forest ordered_forest.cpp TUNED LINK ordkit::trees)

@@ -2,8 +2,8 @@
 // each cumulative probability; their differences are clipped at 0 and scaled to sum to 1.
 #include <numeric>
 
-#include "common/trees/forests.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/trees/forests.hpp"
 
 namespace ordkit::trees {
 namespace {

@@ -1,7 +1,7 @@
 // The linear algebra that the parts of ordered-logit share.
 #pragma once
 
-#include "common/simd/simd.hpp"  // Before Eigen: it brings in the intrinsics without false warnings.
+#include "ordkit/simd/simd.hpp"  // Before Eigen: it brings in the intrinsics without false warnings.
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "common/boosting/booster.hpp"
+#include "ordkit/boosting/booster.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::boosting {

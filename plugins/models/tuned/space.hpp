@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "common/tpe/sampler.hpp"
 #include "ordkit/error.hpp"
 #include "ordkit/report.hpp"
+#include "ordkit/search/sampler.hpp"
 
 namespace ordkit::tuning {
 

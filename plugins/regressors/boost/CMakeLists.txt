@@ -1,3 +1,3 @@
-if(TARGET ordkit_boosting)
-  ordkit_add_plugin(boost boost.cpp LINK ordkit_boosting)
+if(TARGET ordkit::boosting)
+  ordkit_add_plugin(boost boost.cpp LINK ordkit::boosting)
 endif()

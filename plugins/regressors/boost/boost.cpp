@@ -1,7 +1,7 @@
 // Gradient boosting with squared error (Friedman, 2001), stopped early.
 #include <cmath>
 
-#include "common/boosting/booster.hpp"
+#include "ordkit/boosting/booster.hpp"
 #include "ordkit/sdk.hpp"
 
 namespace ordkit::boosting {

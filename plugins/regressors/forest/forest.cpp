@@ -2,8 +2,8 @@
 // Geurts, Ernst and Wehenkel (2006).
 #include <numeric>
 
-#include "common/trees/forests.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/trees/forests.hpp"
 
 namespace ordkit::trees {
 namespace {

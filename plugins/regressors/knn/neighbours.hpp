@@ -9,10 +9,10 @@
 #include <span>
 #include <vector>
 
-#include "common/simd/tile.hpp"
 #include "lattice.hpp"
 #include "ordkit/context.hpp"
 #include "ordkit/matrix.hpp"
+#include "ordkit/simd/tile.hpp"
 
 namespace ordkit::knn {
 

@@ -1,6 +1,6 @@
 // One fold: the earliest rows against the rest, divided between two dates.
-#include "common/periods/timeline.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/sdk/timeline.hpp"
 
 namespace ordkit {
 namespace {

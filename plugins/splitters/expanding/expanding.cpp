@@ -1,7 +1,7 @@
 // Expanding windows (Tashman, 2000). The rows fall into `folds` + 1 periods of about equal size,
 // and each period but the first is tested after training on everything earlier.
-#include "common/periods/timeline.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/sdk/timeline.hpp"
 
 namespace ordkit {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/files.hpp"
-#include "model/prediction_csv.hpp"
 #include "ordkit/host/json.hpp"
+#include "serve/prediction_csv.hpp"
 
 namespace ordkit::lab {
 namespace {

@@ -1,9 +1,9 @@
 #include "ordkit/lab/explain.hpp"
 
-#include "csv/csv_reader.hpp"
 #include "explain/probe.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "render/messages.hpp"
+#include "sources/delimited/csv_reader.hpp"
 #include "table/test_table.hpp"
 
 namespace ordkit::lab {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "csv/cells.hpp"
 #include "ordkit/lab/output.hpp"
+#include "text/cells.hpp"
 
 namespace ordkit::lab {
 namespace {

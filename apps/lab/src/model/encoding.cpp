@@ -8,7 +8,7 @@
 #include "model/strings.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
-#include "table/words.hpp"
+#include "text/words.hpp"
 
 namespace ordkit::lab {
 namespace {

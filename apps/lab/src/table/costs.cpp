@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "csv/decimal_marks.hpp"
-#include "csv/records.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/frame.hpp"
-#include "table/words.hpp"
+#include "sources/delimited/records.hpp"
+#include "text/decimal_marks.hpp"
+#include "text/words.hpp"
 
 namespace ordkit::lab {
 namespace {

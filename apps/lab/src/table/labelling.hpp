@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "csv/frame_builder.hpp"
 #include "ordkit/lab/table.hpp"
+#include "sources/delimited/frame_builder.hpp"
 
 namespace ordkit::lab {
 

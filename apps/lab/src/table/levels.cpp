@@ -5,9 +5,9 @@
 #include <numeric>
 #include <set>
 
-#include "csv/cells.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "text/cells.hpp"
 
 namespace ordkit::lab {
 

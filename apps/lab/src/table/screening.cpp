@@ -7,10 +7,10 @@
 #include <numeric>
 #include <set>
 
-#include "csv/cells.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "ordkit/lab/times.hpp"
+#include "text/cells.hpp"
 
 namespace ordkit::lab {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "csv/csv_reader.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "sources/delimited/csv_reader.hpp"
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
 #include "table/target.hpp"

@@ -6,10 +6,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "csv/missing_words.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
-#include "table/words.hpp"
+#include "text/missing_words.hpp"
+#include "text/words.hpp"
 
 namespace ordkit::lab {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "csv/csv_reader.hpp"
 #include "ordkit/lab/table.hpp"
+#include "sources/delimited/csv_reader.hpp"
 
 namespace ordkit::lab {
 

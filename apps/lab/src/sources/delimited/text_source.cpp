@@ -1,0 +1,153 @@
+#include "sources/delimited/text_source.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <utility>
+
+#include "io/files.hpp"
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
+#include "text/cells.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+constexpr std::size_t block_bytes = 1U << 20U;
+
+std::size_t count_lines(std::string_view text) {
+  std::size_t lines = 0;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos;
+       at = text.find('\n', at + 1)) {
+    ++lines;
+  }
+  return lines;
+}
+
+void unify_line_ends(std::string& text) {
+  std::size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (std::size_t i = kept; i < text.size(); ++i) {
+    if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+}
+
+/// How many bytes from the start are valid UTF-8.
+std::size_t valid_bytes(std::string_view text) {
+  const auto* const bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  if (is_ascii(text)) return text.size();
+  utf8proc_ssize_t at = 0;
+  for (utf8proc_int32_t code = 0; at < std::ssize(text);) {
+    const auto length = utf8proc_iterate(bytes + at, std::ssize(text) - at, &code);
+    if (length < 0) break;
+    at += length;
+  }
+  return static_cast<std::size_t>(at);
+}
+
+}  // namespace
+
+TextSource::TextSource(const std::filesystem::path& path, std::string encoding)
+    : name_(path == "-" ? "standard input" : path.string()),
+      encoding_(std::move(encoding)),
+      file_(path == "-" ? InputFile(stdin, [](std::FILE*) { return 0; }) : open_input(path)) {
+  if (path != "-" && std::filesystem::is_regular_file(path)) {
+    file_bytes_ = std::filesystem::file_size(path);
+  }
+  if (encoding_.empty()) return;
+  iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw UsageError("unknown encoding ", quote(encoding_),
+                     "; `iconv --list` names those that work");
+  }
+  converter_.reset(converter);
+}
+
+double TextSource::expected_growth() const {
+  if (ended_) return 1;
+  if (file_bytes_ <= bytes_read_) return 2;
+  return 1.25 * static_cast<double>(file_bytes_) / static_cast<double>(bytes_read_ + 1);
+}
+
+void TextSource::read_more() {
+  std::string& bytes = converter_ ? unconverted_ : pending_;
+  const std::size_t held = bytes.size();
+  bytes.resize(held + block_bytes);
+  const std::size_t count = read_bytes(file_.get(), std::span(bytes).subspan(held), name_);
+  bytes.resize(held + count);
+  ended_ = count < block_bytes;
+  const bool first = bytes_read_ == 0;
+  bytes_read_ += count;
+  if (first && (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))) {
+    throw Error(name_, " is a workbook or an archive, not a text table; save the sheet as CSV");
+  }
+  if (converter_) convert(std::exchange(unconverted_, {}));
+  if (first && pending_.starts_with(byte_order_mark)) pending_.erase(0, byte_order_mark.size());
+}
+
+void TextSource::convert(std::string bytes) {
+  std::string text(4 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  const bool stopped = iconv(converter_.get(), &in, &in_left, &out, &out_left) == SIZE_MAX;
+  const bool invalid = stopped && (errno != EINVAL || ended_);
+  pending_.append(text.data(), out);
+  unconverted_.assign(in, in_left);
+  if (!invalid) return;
+  unify_line_ends(pending_);
+  refuse_bytes(line_ + count_lines(pending_));
+}
+
+std::optional<Block> TextSource::next() {
+  std::size_t end = 0;
+  while (end == 0 && !ended_) {
+    if (pending_.size() > max_row_bytes) {
+      throw Error(name_, ", line ", line_, ": a row may hold at most ", max_row_bytes,
+                  " bytes; is this a text table?");
+    }
+    read_more();
+    // A "\r" at the very end may be the first half of "\r\n".
+    end = std::string_view(pending_).substr(0, pending_.size() - 1).find_last_of("\r\n") + 1;
+    if (end > 0 && pending_[end - 1] == '\r' && pending_[end] == '\n') ++end;
+  }
+  if (ended_) end = pending_.size();
+  if (end == 0) return std::nullopt;
+
+  std::string rest = pending_.substr(end);
+  Block block{.text = std::exchange(pending_, std::move(rest)), .first_line = line_};
+  block.text.resize(end);
+  unify_line_ends(block.text);
+  if (!block.text.ends_with('\n')) block.text += '\n';
+  check(block);
+  block.lines = count_lines(block.text);
+  line_ += block.lines;
+  return block;
+}
+
+void TextSource::check(const Block& block) const {
+  const std::string_view text = block.text;
+  const auto line_at = [&](std::size_t at) {
+    return block.first_line + count_lines(text.substr(0, at));
+  };
+  if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    throw Error(name_, ", line ", line_at(zero),
+                ": a zero byte, so this is a binary file and not a text table; save it as CSV, or "
+                "if it is UTF-16 text, pass --encoding utf-16");
+  }
+  if (const std::size_t valid = valid_bytes(text); valid < text.size()) {
+    refuse_bytes(line_at(valid));
+  }
+}
+
+void TextSource::refuse_bytes(std::size_t line) const {
+  throw Error(name_, ", line ", line, ": these bytes are not ",
+              encoding_.empty() ? "UTF-8" : encoding_,
+              "; name the file's encoding, as in --encoding windows-1252");
+}
+
+}  // namespace ordkit::lab

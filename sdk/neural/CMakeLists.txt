@@ -1,0 +1,1 @@
+ordkit_add_family(neural TUNED LINK ordkit::simd)

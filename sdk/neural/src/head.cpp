@@ -1,0 +1,24 @@
+#include "ordkit/neural/head.hpp"
+
+#include <numeric>
+
+#include "ordkit/sdk/levels.hpp"
+
+namespace ordkit::neural {
+
+std::vector<float> task_weights(TaskWeights scheme, const Dataset& data) {
+  constexpr std::array powers{0.0, -0.5, 0.5};
+  const double power = powers[static_cast<std::size_t>(scheme)];
+  const double rows_per_weight = static_cast<double>(data.rows()) / total_weight(data);
+  std::vector<double> counts = level_weights(data);
+  counts.pop_back();
+  for (double& count : counts) count = std::pow(std::max(count * rows_per_weight, 1.0), power);
+  const double mean =
+      std::accumulate(counts.begin(), counts.end(), 0.0) / static_cast<double>(counts.size());
+  std::vector<float> lambda(counts.size());
+  std::ranges::transform(counts, lambda.begin(),
+                         [&](double count) { return static_cast<float>(count / mean); });
+  return lambda;
+}
+
+}  // namespace ordkit::neural

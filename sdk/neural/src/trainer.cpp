@@ -1,0 +1,204 @@
+#include "ordkit/neural/trainer.hpp"
+
+#include <functional>
+#include <limits>
+#include <numbers>
+
+#include "ordkit/neural/adamw.hpp"
+#include "ordkit/neural/pass.hpp"
+#include "ordkit/sdk/folds.hpp"
+#include "ordkit/sdk/levels.hpp"
+
+namespace ordkit::neural {
+namespace {
+
+/// Many for a small table, where they are cheap, and few for a large one.
+std::size_t default_epochs(std::size_t rows) {
+  return std::clamp<std::size_t>(3'000'000 / rows, 8, 150);
+}
+
+/// P(y > k) in the training rows, kept strictly falling by half a row at every level.
+std::vector<double> prior_exceedance(const Dataset& data) {
+  const double half_row = total_weight(data) / static_cast<double>(2 * data.rows());
+  const std::vector<double> weights = level_weights(data);
+  const double total = total_weight(data) + half_row * static_cast<double>(data.levels());
+  std::vector<double> q(data.levels() - 1);
+  double above = 0;
+  for (std::size_t k = q.size(); k > 0; --k) q[k - 1] = above += (weights[k] + half_row) / total;
+  return q;
+}
+
+class Trainer {
+public:
+  Trainer(Network& network, const Loss& loss, const Inputs& inputs, const NetworkOptions& options,
+          const Dataset& data)
+      : network_(network),
+        loss_(loss),
+        options_(options),
+        data_(data),
+        inputs_(inputs),
+        scaled_(data.features.cells().size()),
+        weight_scale_(static_cast<double>(data.rows()) / total_weight(data)),
+        random_(data.seed),
+        rows_(hold_out(data, options.patience > 0 ? 0.1 : 0, random_.next())),
+        batch_(std::min(options.batch, rows_.train.size())),
+        epochs_(options.epochs > 0 ? options.epochs : default_epochs(data.rows())),
+        pass_(network, batch_, random_.next()),
+        optimiser_(network),
+        gradient_(network.parameters().size()),
+        best_(gradient_.size()) {
+    for (std::size_t i = 0; i < data.rows(); ++i) {
+      inputs.scaler().apply(data.features.row(i), scaled_.data() + i * data.columns());
+    }
+    network.initialise(loss.prior_logits(prior_exceedance(data)), random_);
+    training_curve_.reserve(epochs_);
+    held_out_curve_.reserve(epochs_);
+  }
+
+  Report run(const Context& context) {
+    const bool stops_early = !rows_.test.empty();
+    const double untrained =
+        evaluate(std::span(rows_.train).first(std::min<std::size_t>(rows_.train.size(), 2'000)));
+    double least = std::numeric_limits<double>::infinity();
+    std::size_t best_epoch = 0;
+    for (std::size_t epoch = 1; epoch <= epochs_; ++epoch) {
+      training_curve_.push_back(train_epoch(epoch - 1, context));
+      if (stops_early) held_out_curve_.push_back(evaluate(rows_.test));
+      if (!std::isfinite(training_curve_.back())) break;
+      if (const double watched = (stops_early ? held_out_curve_ : training_curve_).back();
+          watched < least) {
+        least = watched;
+        best_epoch = epoch;
+        std::ranges::copy(network_.parameters(), best_.begin());
+      }
+      if (stops_early && epoch - best_epoch >= options_.patience) break;
+      if (epoch > best_epoch && (epoch - best_epoch) % plateau_epochs == 0) plateau_factor_ /= 2;
+    }
+    check_convergence(untrained);
+    if (stops_early) std::ranges::copy(best_, network_.parameters().begin());
+    return report(best_epoch);
+  }
+
+private:
+  static constexpr std::size_t plateau_epochs = 5;
+
+  void check_convergence(double untrained) const {
+    // Either the loss is no number, or it shot up and never came back below where it started.
+    const auto [lowest, highest] = std::ranges::minmax(training_curve_);
+    if (std::isfinite(training_curve_.back()) &&
+        (highest < 10 * (untrained + 1) || lowest < 0.9 * untrained)) {
+      return;
+    }
+    throw Error("training diverged; lower learning_rate, which is ", options_.learning_rate);
+  }
+
+  void load_batch(std::span<const std::size_t> rows) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      std::copy_n(scaled_.data() + rows[i] * data_.columns(), data_.columns(), pass_.input(i));
+      pass_.label(i, data_.ranks[rows[i]],
+                  static_cast<float>(std::max(data_.weight(rows[i]) * weight_scale_, 1e-15)));
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) inputs_.add_ramps(pass_.input(i));
+    for (std::size_t i = rows.size(); i < pass_.capacity(); ++i) pass_.label(i, 0, 0);
+  }
+
+  /// Shuffled rows are seldom in the cache, and can arrive during the step before theirs.
+  void prefetch(std::span<const std::size_t> rows) const {
+    for (const std::size_t row : rows) {
+      __builtin_prefetch(scaled_.data() + row * data_.columns());
+      __builtin_prefetch(scaled_.data() + (row + 1) * data_.columns());
+      __builtin_prefetch(&data_.ranks[row]);
+    }
+  }
+
+  /// `done` is the share of all steps.
+  [[nodiscard]] float rate(double done) const {
+    if (options_.schedule == Schedule::constant) return options_.learning_rate;
+    const double factor = options_.schedule == Schedule::cosine
+                              ? (1 + std::cos(std::numbers::pi * done)) / 2
+                              : plateau_factor_;
+    return static_cast<float>(options_.learning_rate * factor);
+  }
+
+  double train_epoch(std::size_t epoch, const Context& context) {
+    random_.shuffle(rows_.train);
+    // Batches of equal size, so that no step rests on a few rows that were left over.
+    const std::size_t rows = rows_.train.size();
+    const std::size_t steps = (rows + batch_ - 1) / batch_;
+    const auto all_steps = static_cast<double>(epochs_ * steps);
+    LossSum sum;
+    for (std::size_t step = 0; step < steps; ++step) {
+      const std::size_t begin = step * rows / steps;
+      const std::size_t end = (step + 1) * rows / steps;
+      load_batch(std::span(rows_.train).subspan(begin, end - begin));
+      prefetch(std::span(rows_.train).subspan(end, std::min(batch_, rows - end)));
+      pass_.forward(options_.dropout);
+      sum += pass_.measure(loss_);
+      pass_.backward(gradient_);
+      optimiser_.step(network_, gradient_,
+                      rate(static_cast<double>(epoch * steps + step) / all_steps),
+                      options_.weight_decay);
+      // Only at the optimum would the biases be in order by themselves.
+      if (network_.shared_score() && std::isfinite(sum.total)) {
+        std::ranges::sort(network_.logit_biases(), std::greater{});
+      }
+      context.advance(1 / all_steps);
+    }
+    return sum.mean();
+  }
+
+  double evaluate(std::span<const std::size_t> rows) {
+    LossSum sum;
+    for (std::size_t begin = 0; begin < rows.size(); begin += pass_.capacity()) {
+      load_batch(rows.subspan(begin, std::min(pass_.capacity(), rows.size() - begin)));
+      pass_.forward();
+      sum += pass_.measure(loss_);
+    }
+    return sum.mean();
+  }
+
+  [[nodiscard]] Report report(std::size_t best_epoch) const {
+    Series curve{.name = "learning curve",
+                 .x_label = "epoch",
+                 .y_label = "loss",
+                 .lines = {{"training", training_curve_}}};
+    while (curve.x.size() < training_curve_.size()) {
+      curve.x.push_back(static_cast<double>(curve.x.size() + 1));
+    }
+    Report report;
+    report.scalar("epochs", training_curve_.size());
+    if (!rows_.test.empty()) {
+      curve.lines.push_back({"held out", held_out_curve_});
+      report.scalar("best epoch", best_epoch).scalar("rows held out", rows_.test.size());
+    } else if (options_.patience > 0) {
+      report.note("The rows are too few to hold any out, so training did not stop early.");
+    }
+    return report.series(curve);
+  }
+
+  Network& network_;
+  const Loss& loss_;
+  const NetworkOptions& options_;
+  const Dataset& data_;
+  const Inputs& inputs_;
+  std::vector<float> scaled_;  ///< Without the ramps, which would multiply the memory.
+  double weight_scale_;
+  Random random_;
+  Fold rows_;
+  std::size_t batch_;
+  std::size_t epochs_;
+  Pass pass_;
+  AdamW optimiser_;
+  simd::Buffer gradient_, best_;
+  double plateau_factor_ = 1;
+  std::vector<double> training_curve_, held_out_curve_;
+};
+
+}  // namespace
+
+Report train(Network& network, const Loss& loss, const Inputs& inputs,
+             const NetworkOptions& options, const Dataset& data, const Context& context) {
+  return Trainer(network, loss, inputs, options, data).run(context);
+}
+
+}  // namespace ordkit::neural

@@ -1,0 +1,1 @@
+ordkit_add_family(search LINK ordkit::simd)

@@ -1,0 +1,2 @@
+add_library(ordkit_simd INTERFACE)
+ordkit_publish(ordkit_simd simd)

@@ -1,0 +1,38 @@
+// One forest for each target, all grown on one preparation of the rows.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "ordkit/report.hpp"
+#include "ordkit/trees/training_set.hpp"
+#include "ordkit/trees/tree.hpp"
+
+namespace ordkit::trees {
+
+class Forests {
+public:
+  /// Takes a row, a forest, and the mean of that forest's leaves for the row.
+  using Use =
+      std::function<void(std::size_t row, std::size_t forest, std::span<const double> shares)>;
+
+  Forests(const std::vector<Target>& targets, const ForestOptions& options, const Dataset& data,
+          const Context& context);
+  Forests(Reader& in, std::size_t forests);
+  void save(Writer& out) const;
+
+  /// Calls `use` from several threads, but for any one row from one thread, forest by forest.
+  void predict(MatrixView features, const Context& context, const Use& use) const;
+
+  [[nodiscard]] Report report() const;
+
+private:
+  std::size_t levels_;
+  Scaler scaler_;
+  std::size_t trees_each_;
+  std::vector<Tree> trees_;
+};
+
+}  // namespace ordkit::trees

@@ -1,0 +1,68 @@
+#include "ordkit/trees/forests.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ordkit/sdk/random.hpp"
+#include "ordkit/trees/grow.hpp"
+
+namespace ordkit::trees {
+
+Forests::Forests(const std::vector<Target>& targets, const ForestOptions& options,
+                 const Dataset& data, const Context& context)
+    : levels_(data.levels()),
+      scaler_(data, Scaling::median),
+      trees_each_(options.trees),
+      trees_(targets.size() * options.trees) {
+  const TrainingSet set(data, scaler_, options.splits, context);
+  context.parallel_for(trees_.size(), [&](std::size_t t) {
+    trees_[t] = grow_tree(set, targets[t / trees_each_], options, derive_seed(data.seed, t));
+    context.advance(1 / static_cast<double>(trees_.size()));
+  });
+}
+
+Forests::Forests(Reader& in, std::size_t forests)
+    : levels_(in.levels()), scaler_(in), trees_each_(in.read<std::uint32_t>()) {
+  Reader::require(trees_each_ > 0, "a forest has no trees");
+  while (trees_.size() < forests * trees_each_) trees_.emplace_back(in);
+}
+
+void Forests::save(Writer& out) const {
+  out.write(scaler_, static_cast<std::uint32_t>(trees_each_));
+  for (const Tree& tree : trees_) out.write(tree);
+}
+
+void Forests::predict(MatrixView features, const Context& context, const Use& use) const {
+  // The more rows meet a tree while it is in the cache, the better. No result depends on how many.
+  const std::size_t chunk =
+      std::clamp<std::size_t>(features.rows() / context.threads() + 1, 64, 8'192);
+  context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> rows((end - begin) * features.columns());
+    for (std::size_t i = begin; i < end; ++i) {
+      scaler_.apply(features.row(i), rows.data() + (i - begin) * features.columns());
+    }
+    for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
+      Matrix totals(end - begin, levels_);
+      for (const Tree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_)) {
+        tree.add_leaves(rows, totals);
+      }
+      for (std::size_t i = begin; i < end; ++i) {
+        const auto shares = totals.row(i - begin);
+        const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+        for (double& share : shares) share /= total;
+        use(i, forest, shares);
+      }
+      context.check_cancelled();
+    }
+  });
+}
+
+Report Forests::report() const {
+  std::size_t leaves = 0;
+  for (const Tree& tree : trees_) leaves += tree.nodes.size() + 1;
+  return Report()
+      .scalar("trees", trees_.size())
+      .scalar("leaves per tree", leaves / std::max<std::size_t>(trees_.size(), 1));
+}
+
+}  // namespace ordkit::trees
