@@ -36,18 +36,19 @@ function(add_test_program name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(core_test core/abi_layout_test.cpp core/registry_test.cpp core/runtime_test.cpp
-  core/spec_test.cpp)
-add_test_program(sdk_test sdk/sdk_test.cpp)
+add_test_program(core_test core/abi_layout_test.cpp core/adapter_test.cpp core/registry_test.cpp
+  core/runtime_test.cpp core/spec_test.cpp)
+add_test_program(sdk_test sdk/encoding_test.cpp sdk/sdk_test.cpp)
 add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.cpp
   plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
   plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
   plugins/trees_test.cpp LINK ordkit::neural ordkit::search ordkit_trees)
 add_test_program(allocation_test plugins/allocation_test.cpp)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
-  apps/lab/explain_test.cpp apps/lab/layers_test.cpp
-  apps/lab/model_file_test.cpp apps/lab/reading_test.cpp
-  apps/lab/released_test.cpp apps/lab/table_test.cpp apps/lab/times_test.cpp)
+  apps/lab/explain_test.cpp apps/lab/layers_test.cpp apps/lab/model_file_test.cpp
+  apps/lab/real_tables_test.cpp apps/lab/released_test.cpp)
+add_test_program(tables_test apps/lab/columns_test.cpp apps/lab/reading_test.cpp
+  apps/lab/table_test.cpp apps/lab/times_test.cpp)
 add_test_program(cli_test apps/cli/cli_test.cpp)
 
 add_test(NAME Installed.StartersAndHostsBuildOutsideTheTree

@@ -77,6 +77,9 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--time", table.time, "Dates or numbers that order the rows")->type_name("COL");
   app.add_option("--group", table.group, "Rows that must stay in one fold")->type_name("COL");
   app.add_option("--weight", table.weight, "How much each row counts")->type_name("COL");
+  add_list(app, "--features", "The columns to predict from (all others)",
+           appending_to(table.features))
+      ->type_name("COL,...");
   add_list(app, "--ignore", "Columns that are no features", appending_to(table.ignore))
       ->type_name("COL,...");
   add_list(app, "--categorical", "Columns to read as categories", appending_to(table.categorical))
@@ -87,9 +90,6 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--inner-split", arguments.fit.inner_split,
                  "The folds that a model makes for itself (kfold)")
       ->type_name("SPEC");
-  app.add_option("--dates", "Read 01/02/24 as day-first, month-first or year-first")
-      ->type_name("ORDER")
-      ->each([&](const std::string& name) { table.dates = lab::parse_date_order(name); });
 }
 
 void add_global_options(CLI::App& app, Arguments& arguments) {
@@ -111,6 +111,11 @@ void add_global_options(CLI::App& app, Arguments& arguments) {
       ->type_name("point|comma")
       ->each([&](const std::string& name) {
         arguments.table.read.decimal = lab::parse_decimal_mark(name);
+      });
+  app.add_option("--dates", "Read 01/02/24 as day-first, month-first or year-first")
+      ->type_name("ORDER")
+      ->each([&](const std::string& name) {
+        arguments.table.read.dates = lab::parse_date_order(name);
       });
   add_list(app, "--missing", "What stands for a missing value (NA and the like)",
            [&missing = arguments.table.read.missing](const std::vector<std::string>& words) {

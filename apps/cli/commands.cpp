@@ -39,7 +39,8 @@ public:
   }
 
   bool operator()(const Compare& command) const {
-    const lab::CompareOptions options{.models = lab::models_to_compare(command.models, registry()),
+    for (const std::string& spec : command.models) resolve_spec(spec, Kind::model, registry());
+    const lab::CompareOptions options{.models = command.models,
                                       .metric = lab::parse_metric(command.metric),
                                       .fit = arguments_.fit,
                                       .explain = !command.report.empty()};
@@ -65,14 +66,15 @@ public:
     resolve_spec(arguments_.fit.inner_split, Kind::splitter, registry());
     lab::OutputFile output(command.output, {command.data, arguments_.table.cost});
 
-    const lab::Table table = lab::read_table(command.data, arguments_.table, context());
+    lab::Table table = lab::read_table(command.data, arguments_.table, context());
+    const std::string shape =
+        concat(table.rows(), " rows, ", plural(table.features.columns.size(), "feature"), ", ",
+               table.levels.size(), " levels");
     job_.begin(spec);
-    output.write(lab::Model::fit(table, spec, arguments_.fit, context()).to_bytes());
+    output.write(lab::Model::fit(std::move(table), spec, arguments_.fit, context()).to_bytes());
     context().check_cancelled();
     output.commit();
-    console_.tell(concat("saved ", spec, " to ", command.output.string(), ": ", table.rows(),
-                         " rows, ", plural(table.features.columns.size(), "feature"), ", ",
-                         table.levels.size(), " levels"));
+    console_.tell(concat("saved ", spec, " to ", command.output.string(), ": ", shape));
     return true;
   }
 

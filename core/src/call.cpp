@@ -18,11 +18,13 @@ std::size_t hash_of(std::span<const T> items) {
 
 /// Everything in `data` that a fit can depend on.
 std::string fingerprint(const Dataset& data) {
-  return concat(join(std::array{hash_of(data.features.cells()), hash_of(data.ranks),
-                                hash_of(data.level_values), hash_of(data.costs.cells()),
-                                hash_of(data.weights), hash_of(data.times), hash_of(data.groups),
-                                hash_of(data.column_sources), data.seed}),
-                data.inner_split, join(data.column_names));
+  return concat(
+      join(std::array{hash_of(data.features.cells()), hash_of(data.ranks),
+                      hash_of(data.level_values), hash_of(data.costs.cells()),
+                      hash_of(data.weights), hash_of(data.times), hash_of(data.groups),
+                      hash_of(data.column_sources), data.seed}),
+      join(data.schema, ",", [](const ColumnInfo& column) { return to_text(column.kind); }),
+      data.inner_split, join(data.column_names));
 }
 
 }  // namespace

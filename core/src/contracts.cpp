@@ -39,6 +39,19 @@ void check_probabilities(MatrixView probabilities) {
   }
 }
 
+void check_codes(const Dataset& data) {
+  for (std::size_t j = 0; j < data.columns(); ++j) {
+    const auto count = static_cast<double>(data.categories(j).size());
+    for (std::size_t i = 0; data.is_category(j) && i < data.rows(); ++i) {
+      const double cell = data.features(i, j);
+      if (cell < 0 || cell >= count) {
+        throw Error("was given the code ", cell, " for ", data.column_name(j), ", which has ",
+                    count, " categories");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void check_input(const Dataset& data, const Descriptor& component) {
@@ -52,6 +65,7 @@ void check_input(const Dataset& data, const Descriptor& component) {
   if (any(data.features.cells(), [](double value) { return std::isinf(value); })) {
     throw Error("was given an infinite feature");
   }
+  check_codes(data);
   if (any(data.costs.cells(), [](double cost) { return !(std::abs(cost) <= 1e100); })) {
     throw Error("needs costs of at most 1e100");
   }

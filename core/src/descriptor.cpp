@@ -64,6 +64,7 @@ Descriptor parse_descriptor(std::string_view json) {
     descriptor.summary = fields.value("summary", "");
     descriptor.example = fields.value("example", descriptor.name);
     descriptor.takes_weights = fields.value("takes_weights", descriptor.takes_weights);
+    descriptor.takes_categories = fields.value("takes_categories", descriptor.takes_categories);
     descriptor.learns = fields.value("learns", descriptor.learns);
     descriptor.gives_probabilities =
         fields.value("gives_probabilities", descriptor.gives_probabilities);

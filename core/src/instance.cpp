@@ -5,6 +5,7 @@
 #include <span>
 
 #include "contracts.hpp"
+#include "offered_rows.hpp"
 #include "ordkit/components.hpp"
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/spec.hpp"
@@ -87,9 +88,12 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_dat
   at_path(path_, [&] {
     check_input(rows, spec.descriptor());
     const FlatSettings settings(spec);
+    const OfferedRows offered(rows, spec.descriptor());
+    const ordkit_data given = offered.to_c();
+    adapter_ = offered.adapter();
     ordkit_fitted fitted{};
     abi::call([&](ordkit_sink error) {
-      return plugin_->table.fit(call.host(), settings.get(), &data, &fitted, error);
+      return plugin_->table.fit(call.host(), settings.get(), &given, &fitted, error);
     });
     adopt(fitted);
   });
@@ -105,6 +109,7 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_sta
   parameters_ = in.text();
   saved_report_ = in.text();
   const std::string_view bytes = in.text();
+  if (!in.at_end()) state.columns = adapter_.emplace(in, columns_).width();
   in.expect_end();
   Reader::require(!saved_report_.empty() && levels_ >= 2, "a component's header");
   state.bytes = bytes.data();
@@ -140,16 +145,41 @@ void Instance::predict(Call& caller, const ordkit_batch& batch) const {
     }
     if (batch.rows == 0 && batch.cuts == nullptr) return;
     poison_output(batch);
-    abi::call([&](ordkit_sink error) {
-      return plugin_->table.predict(call.host(), self_.get(), &batch, error);
-    });
+    adapter_ ? run_adapted(call, batch) : run(call, batch);
     check_output(batch);
   });
 }
 
+void Instance::run(const Call& call, const ordkit_batch& batch) const {
+  abi::call([&](ordkit_sink error) {
+    return plugin_->table.predict(call.host(), self_.get(), &batch, error);
+  });
+}
+
+/// A part at a time, since indicators take many times the room of codes.
+void Instance::run_adapted(const Call& call, const ordkit_batch& batch) const {
+  constexpr std::size_t cells_at_once = 1U << 22U;
+  const std::size_t rows_at_once = 1 + cells_at_once / (1 + adapter_->width());
+  const MatrixView rows(batch.features, batch.rows, batch.columns);
+  for (std::size_t first = 0; first < batch.rows; first += rows_at_once) {
+    const Matrix features =
+        adapter_->expand(rows.slice(first, std::min(batch.rows, first + rows_at_once)));
+    ordkit_batch part = batch;
+    part.rows = features.rows();
+    part.columns = features.columns();
+    part.features = features.cells().data();
+    if (part.scores != nullptr) part.scores += first;
+    if (part.ranks != nullptr) part.ranks += first;
+    if (part.probabilities != nullptr) part.probabilities += first * batch.levels;
+    run(call, part);
+  }
+}
+
 bool Instance::uses(std::size_t column) const {
   const auto* used = abi::find_extension<ordkit_used_columns>(&plugin_->table, ORDKIT_USED_COLUMNS);
-  return used == nullptr || used->uses(self_.get(), column) != 0;
+  if (used == nullptr || column >= columns_) return true;
+  const auto is_used = [&](std::size_t feature) { return used->uses(self_.get(), feature) != 0; };
+  return adapter_ ? std::ranges::any_of(adapter_->features_of(column), is_used) : is_used(column);
 }
 
 std::string Instance::own_report() const {
@@ -175,7 +205,7 @@ std::string Instance::save() const {
     out.write(own_report());
     out.write(state);
   });
-  return std::move(out).bytes();
+  return adapter_ ? adapter_->attach_to(out.bytes()) : std::move(out).bytes();
 }
 
 std::string Instance::report() const {
@@ -198,11 +228,14 @@ Split run_splitter(Call& caller, const ordkit_request& request, const ordkit_dat
   Call call(caller, name, caller.child_path(request.label, name), 0);
   Split split;
   at_path(call.path(), [&] {
-    check_input(abi::from_c(&data), spec.descriptor());
+    const Dataset rows = abi::from_c(&data);
+    check_input(rows, spec.descriptor());
+    const OfferedRows offered(rows, spec.descriptor());
+    const ordkit_data given = offered.to_c();
     const FlatSettings settings(spec);
     const ordkit_folds folds = abi::folds_into(split);
     abi::call([&](ordkit_sink error) {
-      return spec.plugin->table.split(call.host(), settings.get(), &data, inner ? 1 : 0, &folds,
+      return spec.plugin->table.split(call.host(), settings.get(), &given, inner ? 1 : 0, &folds,
                                       error);
     });
     check_split(split, data.rows);

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "call.hpp"
 #include "ordkit/abi.h"
+#include "ordkit/host/indicator_adapter.hpp"
 #include "ordkit/host/registry.hpp"
 
 namespace ordkit {
@@ -24,13 +26,15 @@ public:
   [[nodiscard]] bool uses(std::size_t column) const;
 
   void predict(Call& caller, const ordkit_batch& batch) const;
-  /// The name, the state's version, the parameters, the report and the state.
+  /// The name, the state's version, the parameters, the report, the state and any adapter.
   [[nodiscard]] std::string save() const;
   /// The component's report, with its name, kind and parameters added.
   [[nodiscard]] std::string report() const;
 
 private:
   void adopt(ordkit_fitted fitted);
+  void run(const Call& call, const ordkit_batch& batch) const;
+  void run_adapted(const Call& call, const ordkit_batch& batch) const;
   [[nodiscard]] std::string own_report() const;
 
   std::shared_ptr<const Plugin> plugin_;
@@ -39,6 +43,7 @@ private:
   std::string saved_report_;  ///< Empty for a fresh fit, which is asked instead.
   std::size_t columns_;
   std::size_t levels_;
+  std::optional<IndicatorAdapter> adapter_;
   std::unique_ptr<void, void (*)(void*)> self_{nullptr, nullptr};
   bool has_probabilities_ = false;
 };

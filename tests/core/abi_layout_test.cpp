@@ -34,7 +34,13 @@ PIN(ordkit_data, inner_split, 112);
 PIN(ordkit_data, seed, 120);
 PIN(ordkit_data, detailed, 128);
 PIN(ordkit_data, trial, 136);
-ENDS_WITH(ordkit_data, trial);
+PIN(ordkit_data, schema, 144);
+ENDS_WITH(ordkit_data, schema);
+
+PIN(ordkit_column, kind, 0);
+PIN(ordkit_column, category_count, 8);
+PIN(ordkit_column, categories, 16);
+static_assert(sizeof(ordkit_column) == 24);
 
 PIN(ordkit_setting, name, 0);
 PIN(ordkit_setting, count, 8);

@@ -6,9 +6,9 @@ shift 2
 (($# > 0)) || set -- table spec model
 mkdir -p "$build"/corpus/{table,spec,model}
 
-# The target adds the 28 bytes of the envelope itself.
-for model in "$fixtures"/saved-models/*.ordkit; do
-  tail -c +29 "$model" >"$build/corpus/model/$(basename "$model")"
+# The target takes the format's first byte, and adds the 28 bytes of the envelope itself.
+for model in "$fixtures"/{saved-models,released/*}/*.ordkit; do
+  { head -c 9 "$model" | tail -c 1 && tail -c +29 "$model"; } >"$build/corpus/model/$(cksum <"$model" | cut -d' ' -f1)"
 done
 
 seed() { printf '%b' "$2" >"$build/corpus/$1/$(cksum <<<"$2" | cut -d' ' -f1)"; }
@@ -16,6 +16,7 @@ seed table '\x00x,s,y\n1.5,"a ""b""\nc",1\nNA,é,2\n−3,b,2\n'
 seed table '\x07sep=;\r\nTitle\r\n;t;g;w;x;y;\r\n0;13/02/2024 10:00 PM;a;1;1,5;1;\r\n1;1 Feb 24;b;2;2;2;\r\n'
 seed table '\x09t\tx\ty\n2024-01-01T00:00:00+01:00\t1\tNA\n2020-13-15\t2\t1\n'
 seed table '\x81t,x,y\n2024Q4,?,1\n2024-W49,-9,2\nDec-24,1,1\n20241231,2,2\n'
+seed table '\x00d,t,p,z,y\n13/2/24 1:00,8:30 PM,1 day 2:00:00,007,1\n,09:15:00,PT1H30M,N A,2\n'
 seed table '\xa0y,1,2\n1,0,1\n2,1,0\n'
 seed spec 'tuned(knn(k=5,p=1e+0)+dijkstra(from=-1),trials=9)'
 seed spec 'auto(members=[corn(hidden=[8,4]),column(name="a""b")+round],decision=mode)'

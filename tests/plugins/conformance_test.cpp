@@ -57,6 +57,8 @@ TEST(Conformance, EveryCheckCanFail) {
       {"faulty(racy)", "concurrent prediction"},
       {"faulty(ignores-weights)", "weights"},
       {"faulty(no-missing)", "missing values"},
+      {"faulty(no-categories)", "categories"},
+      {"faulty(codes-as-numbers)", "unseen categories"},
       {"faulty(all-levels)", "absent levels"},
       {"faulty(three-levels)", "two levels"},
       {"faulty(needs-spread)", "constant column"},
@@ -72,6 +74,7 @@ TEST(Conformance, EveryCheckCanFail) {
   }
   EXPECT_THAT(check("faulty").out, mentions(concat("passed: ", covered.size(), "; failed: 0")));
   EXPECT_EQ(check(built_path("fixtures/plugins/plain-c.so")).status, 0);
+  EXPECT_EQ(check("composite-c").status, 0);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "ordkit/sdk/scaler.hpp"
+#include "ordkit/sdk/encoded_rows.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/rows.hpp"
@@ -67,9 +67,9 @@ TEST(Knn, EqualsANaiveSearchAtEveryInstructionSet) {
           concat("knn(k=", k, ",p=", p, ",weights=", uniform ? "uniform" : "distance",
                  ",scale=", std::array{"zscore", "minmax", "none"}[scale], ")");
       const std::vector<double> found = scores(spec, rows, queries, host.context());
-      const Scaler scaler(rows.data(), static_cast<Scaling>(scale));
-      const Matrix points = scaler.apply(rows.features);
-      const Matrix scaled = scaler.apply(queries);
+      const EncodedRows encoded(rows.data(), Encoding::linear, static_cast<Scaling>(scale));
+      const Matrix points = encoded.encoder().encode(rows.features);
+      const Matrix scaled = encoded.encoder().encode(queries);
       for (std::size_t q = 0; q < queries.rows(); ++q) {
         ASSERT_NEAR(found[q], naive_knn(rows, points, scaled.row(q), k, p, uniform), 1e-9)
             << set << " " << spec;

@@ -32,19 +32,21 @@ double error_after(const std::vector<Sample>& samples, const trees::TrainingSet&
 }
 
 struct NodeCase {
-  NodeCase(Random& random, std::size_t size, trees::Splits splits, bool two_values)
+  NodeCase(Random& random, std::size_t size, trees::Splits splits, bool two_values,
+           bool has_missing = false)
       : min_leaf(1 + random.below(3)),
-        rows(random_rows(random, size + 6, two_values)),
-        set(rows.data(), Scaler(rows.data(), Scaling::none), splits, context()) {
+        rows(random_rows(random, size + 6, two_values, has_missing)),
+        set(rows.data(), EncodedRows(rows.data(), Encoding::trees), splits, context()) {
     for (std::uint32_t i = 0; i < set.ranks.size(); ++i) {
       samples.push_back({i, set.ranks[i], set.weights[i], static_cast<float>(set.ranks[i])});
     }
   }
 
-  static Rows random_rows(Random& random, std::size_t count, bool two_values) {
+  static Rows random_rows(Random& random, std::size_t count, bool two_values, bool has_missing) {
     Rows rows = synthetic(count, 5, 6, random.next(), 1);
     for (double& cell : rows.features.cells()) {
       cell = two_values ? static_cast<double>(cell > 0) : std::round(8 * cell);
+      if (has_missing && random.below(4) == 0) cell = std::nan("");
     }
     for (std::size_t i = 0; i < count; ++i) rows.weights.push_back(random.uniform(0.2, 3));
     return rows;
@@ -95,6 +97,47 @@ TEST(Trees, TheBestSplitEqualsBruteForce) {
     EXPECT_NEAR(node.found_error<trees::BestSplits<true>>(true, random),
                 node.least_error(true, bin), 1e-3);
   });
+}
+
+TEST(Trees, TheBestSplitTriesMissingValuesOnEachSideAndAlone) {
+  for_all(60, 80, [](Random& random, std::size_t size) {
+    const NodeCase node(random, size, trees::Splits::best, false, true);
+    const trees::TrainingSet plain(node.rows.data(), EncodedRows(node.rows.data(), Encoding::trees),
+                                   trees::Splits::random, context());
+    const auto least = [&](bool cumulative) {
+      const auto with_missing_as = [&](float stand_in) {
+        return node.least_error(cumulative, [&](const Sample& sample, std::size_t j) {
+          const float value = plain.rows[sample.row * plain.row_step + j];
+          return std::isnan(value) ? stand_in : value;
+        });
+      };
+      return std::min(with_missing_as(-1e9F), with_missing_as(1e9F));
+    };
+    EXPECT_NEAR(node.found_error<trees::BestSplits<false>>(false, random), least(false), 1e-3);
+    EXPECT_NEAR(node.found_error<trees::BestSplits<true>>(true, random), least(true), 1e-3);
+  });
+}
+
+TEST(Forests, ASplitLearnsWhichSideMissingValuesBelongTo) {
+  for (const Rank level_if_missing : {0, 1}) {
+    Rows rows(Matrix(120, 1), {}, 2);
+    for (std::size_t i = 0; i < 120; ++i) {
+      rows.features(i, 0) = i % 6 == 0 ? std::nan("") : static_cast<double>(i % 2);
+      rows.ranks.push_back(i % 6 == 0 ? level_if_missing : static_cast<Rank>(i % 2));
+    }
+    for (const std::string& set : supported_instruction_sets()) {
+      // Leaves of 30 rows cannot hold the 20 missing values alone.
+      for (const char* spec :
+           {"cumulative-forest(min_leaf=30)", "cumulative-forest(min_leaf=20,splits=best)"}) {
+        const Host host(0, set);
+        EXPECT_EQ(fit_component<OrdinalModel>(spec, rows.data(), host.context())
+                      ->predict(rows.features, host.context())
+                      .ranks,
+                  rows.ranks)
+            << spec;
+      }
+    }
+  }
 }
 
 TEST(Trees, RandomSplitsPickTheBestFeatureWhenEachHasOneThreshold) {

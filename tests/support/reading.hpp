@@ -19,9 +19,7 @@ inline lab::Table read_text(const std::string& text, lab::TableOptions options =
 inline std::string contents(const lab::Table& table) {
   std::string text = join(table.features.names(), "|") + "\n";
   for (std::size_t i = 0; i < table.rows(); ++i) {
-    for (std::size_t j = 0; j < table.features.columns.size(); ++j) {
-      text += table.features.text(i, j) + "|";
-    }
+    for (const lab::Column& column : table.features.columns) text += column.text(i) + "|";
     text += table.levels.labels[static_cast<std::size_t>(table.ranks[i])] + "\n";
   }
   return text;

@@ -4,12 +4,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <deque>
+#include <limits>
+#include <string>
 #include <vector>
 
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/random.hpp"
 
 namespace ordkit::test {
+
+inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
 struct Rows {
   Rows(Matrix cells, std::vector<Rank> row_ranks, std::size_t levels)
@@ -24,6 +29,15 @@ struct Rows {
     return {Matrix(count, 1, std::move(scores)), std::move(ranks), levels};
   }
 
+  /// Its categories are named c0, c1 and so on.
+  void declare_category(std::size_t column, std::size_t count) {
+    auto& pointers = name_pointers.emplace_back();
+    while (pointers.size() < count)
+      pointers.push_back(names.emplace_back(concat("c", pointers.size())).c_str());
+    schema.resize(features.columns());
+    schema[column] = {ORDKIT_CATEGORY, 0, count, pointers.data()};
+  }
+
   [[nodiscard]] Dataset data() const {
     return {.features = features,
             .ranks = ranks,
@@ -32,7 +46,8 @@ struct Rows {
             .weights = weights,
             .times = times,
             .groups = groups,
-            .seed = seed};
+            .seed = seed,
+            .schema = schema};
   }
 
   Matrix features;
@@ -42,6 +57,9 @@ struct Rows {
   std::vector<double> weights;
   std::vector<std::int64_t> times, groups;
   std::uint64_t seed = 0;
+  std::vector<ColumnInfo> schema;
+  std::deque<std::string> names;
+  std::deque<std::vector<const char*>> name_pointers;
 };
 
 inline Matrix normal_matrix(std::size_t rows, std::size_t columns, std::uint64_t seed) {

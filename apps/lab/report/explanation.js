@@ -18,6 +18,13 @@ function effectsTable({ effects, levels, has_probabilities }) {
   return figure("Average effects", note, heatTable("column: change", names, ["mean", ...levels], cell));
 }
 
+function schemaTable({ schema = [] }) {
+  if (!schema.some((column) => "missing" in column)) return false;
+  const rows = schema.map(({ column, kind, missing, values }) => [column, kind, `${(100 * missing).toFixed(1)}%`, values]);
+  const build = () => table(["column", "kind", "missing", "values in training"], rows, (j) => j !== 2);
+  return fold(`The ${plural(schema.length, "column")}`, build, schema.length <= 20);
+}
+
 function explanationPage(explanation) {
   const { spec, target, levels, columns, importance, effects, data, rows, mae } = explanation;
   const leading = (importance ?? []).filter((item) => item.mae_increase > 0).slice(0, 3);
@@ -31,6 +38,7 @@ function explanationPage(explanation) {
     element("div.grid", importance && importanceChart(importance), levelDistribution(explanation)),
     effects && effectsTable(explanation),
     element("h2", "The fit"),
+    schemaTable(explanation),
     safeReport(explanation.report),
     messages(explanation),
   ];

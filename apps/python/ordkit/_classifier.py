@@ -13,15 +13,15 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from . import _native
 from ._frames import (
-    Column,
     Floats,
+    as_categories,
     as_column,
-    as_words,
     categorical_names,
     checked_weights,
     make_frame,
 )
 from ._host import Folders, Path, Spec, seed_of, session, spec_text
+from ._native import Column
 from ._scale import costs_of, levels_from_names, levels_of, names_of, ranks_of
 
 
@@ -32,9 +32,8 @@ def _has_names(X: Any) -> bool:
 def _columns_of(X: Any) -> list[Column]:
     if isinstance(X, pd.DataFrame):
         return [as_column(column) for _, column in X.items()]
-    return [
-        (column, None) for column in check_array(X, dtype=float, ensure_all_finite="allow-nan").T
-    ]
+    cells = check_array(X, dtype=float, ensure_all_finite="allow-nan")
+    return [Column.numbers(column) for column in cells.T]
 
 
 def _positional_names(count: int) -> list[str]:
@@ -134,21 +133,21 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             columns.append((name, column))
             return name
 
-        target = add(str(getattr(y, "name", None) or "y"), (ranks.astype(float), levels))
+        target = add(str(getattr(y, "name", None) or "y"), Column.categories(ranks, levels))
         options = _native.TableOptions(
             target,
             levels,
             time="" if time is None else add("time", as_column(time)),
-            group="" if groups is None else add("group", as_words(pd.Series(groups))),
-            weight="" if weights is None else add("weight", (weights, None)),
+            group="" if groups is None else add("group", as_categories(pd.Series(groups))),
+            weight="" if weights is None else add("weight", Column.numbers(weights)),
             categorical=categorical_names(X) if _has_names(X) else [],
         )
         host = self._session()
-        table = make_frame(columns).into_table(host, options, costs_of(self.cost, classes))
+        table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, classes))
         fit_options = _native.FitOptions(
             seed_of(self.random_state), self.inner_split, bool(self.balance)
         )
-        fitted = table.fit(host, spec_text(self.model), fit_options)
+        fitted = table.into_model(host, spec_text(self.model), fit_options)
         return self._adopt(fitted, classes, names, named=_has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -10,8 +10,13 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._frames import as_column, categorical_names, floats_or_none, make_frame
-from ._host import Folders, Path, Spec, seed_of, session, spec_text, tell
+from ._host import OPTION_NAMES, Folders, Path, Spec, seed_of, session, spec_text, tell
 from ._scale import costs_of, levels_of, names_of
+
+_OPTION_NAMES = OPTION_NAMES | {
+    f"--{name}": f"{name}="
+    for name in ("group", "weight", "features", "ignore", "categorical", "dates", "split")
+}
 
 
 @dataclasses.dataclass
@@ -28,12 +33,12 @@ class _Problem:
     explain: bool
     plugin_dirs: Folders
 
-    def study(self, host: _native.Session) -> _native.Study:
+    def contest(self, host: _native.Session) -> _native.Contest:
         frame = make_frame((str(name), as_column(column)) for name, column in self.frame.items())
-        table = frame.into_table(
-            host, _native.TableOptions(**self.table), floats_or_none(self.cost)
+        table = _native.Table.of(
+            frame, host, _native.TableOptions(**self.table), floats_or_none(self.cost)
         )
-        return _native.Study(
+        return _native.Contest(
             host,
             table,
             self.split,
@@ -51,10 +56,10 @@ def _collect_into(warnings: list[str]) -> Callable[[bool, str], None]:
 def _run_fold(problem: _Problem, spec: str, fold: int) -> tuple[bytes | str, list[str]]:
     """A Dask task: the result or the message of its failure, and the warnings."""
     warnings: list[str] = []
-    host = session(1, problem.plugin_dirs, _collect_into(warnings))
-    study = problem.study(host)
+    host = session(1, problem.plugin_dirs, _collect_into(warnings), _OPTION_NAMES)
+    contest = problem.contest(host)
     try:
-        return study.run_fold(host, spec, fold), warnings
+        return contest.run_fold(host, spec, fold), warnings
     except _native.Error as failure:
         return str(failure), warnings
 
@@ -64,15 +69,16 @@ def _itself(problem: _Problem) -> _Problem:
 
 
 def _run_on_cluster(
-    client: Any, problem: _Problem, study: _native.Study, warnings: list[str]
+    client: Any, problem: _Problem, contest: _native.Contest, warnings: list[str]
 ) -> dict[str, list[bytes | str]]:
     # Unlike scattered data, a task's result is made again if its worker dies.
     shared = client.submit(_itself, problem, pure=False)
     futures = {
         spec: [
-            client.submit(_run_fold, shared, spec, fold, pure=False) for fold in range(study.folds)
+            client.submit(_run_fold, shared, spec, fold, pure=False)
+            for fold in range(contest.folds)
         ]
-        for spec in study.specs
+        for spec in contest.specs
     }
     outcomes = client.gather(futures)
     warnings += [warning for folds in outcomes.values() for _, said in folds for warning in said]
@@ -109,6 +115,7 @@ def compare(
     time: str | None = None,
     group: str | None = None,
     weight: str | None = None,
+    features: Sequence[str] = (),
     ignore: Sequence[str] = (),
     categorical: Sequence[str] = (),
     cost: ArrayLike | None = None,
@@ -146,6 +153,7 @@ def compare(
             "time": time or "",
             "group": group or "",
             "weight": weight or "",
+            "features": listed(features),
             "ignore": listed(ignore),
             "categorical": [*listed(categorical), *categorical_names(frame)],
             "dates": dates,
@@ -159,9 +167,9 @@ def compare(
         plugin_dirs=plugin_dirs,
     )
     warnings: list[str] = []
-    study = problem.study(session(n_jobs, plugin_dirs, _collect_into(warnings)))
-    finished = {} if client is None else _run_on_cluster(client, problem, study, warnings)
-    text = study.compare(session(n_jobs, plugin_dirs), finished, warnings)
+    contest = problem.contest(session(n_jobs, plugin_dirs, _collect_into(warnings), _OPTION_NAMES))
+    finished = {} if client is None else _run_on_cluster(client, problem, contest, warnings)
+    text = contest.compare(session(n_jobs, plugin_dirs, tell, _OPTION_NAMES), finished, warnings)
     if report is not None:
         _native.write_report(report, text)
     result = _as_frame(json.loads(text))

@@ -8,30 +8,32 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._native import Column
 
 Floats = NDArray[np.float64]
-Column = tuple[Floats, list[str] | None]
-"""Numbers, or the index of each row's word and the words. NaN is missing."""
+_DAY = pd.Timedelta(days=1)
 
 
-def as_words(values: Any) -> Column:
+def as_categories(values: Any) -> Column:
     codes, distinct = pd.factorize(values)
-    merged, words = pd.factorize(np.array([str(value) for value in distinct], dtype=object))
-    return np.append(merged.astype(float), np.nan)[codes], list(words)
+    merged, names = pd.factorize(np.array([str(value) for value in distinct], dtype=object))
+    return Column.categories(np.append(merged, -1).astype(np.int32)[codes], list(names))
 
 
 def as_column(values: Any) -> Column:
-    """Dates become days. Booleans become words, which is how a CSV file would hold them."""
+    """Whatever is no number or time goes as its text, to be read as a file's cells would be."""
     series = pd.Series(values).infer_objects()
     if pd.api.types.is_datetime64_any_dtype(series):
-        days = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-        return days.to_numpy(dtype=float), None
+        elapsed = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
+        return Column.dates((elapsed / _DAY).to_numpy(dtype=float))
+    if pd.api.types.is_timedelta64_dtype(series):
+        return Column.durations((series / _DAY).to_numpy(dtype=float))
     if pd.api.types.is_complex_dtype(series):
         raise ValueError("Complex data not supported")
     kind = pd.api.types.infer_dtype(series)
     if kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
-        return series.to_numpy(dtype=float, na_value=np.nan), None
-    return as_words(series)
+        return Column.numbers(series.to_numpy(dtype=float, na_value=np.nan))
+    return as_categories(series)
 
 
 def categorical_names(frame: pd.DataFrame) -> list[str]:
@@ -39,12 +41,13 @@ def categorical_names(frame: pd.DataFrame) -> list[str]:
 
 
 def make_frame(columns: Iterable[tuple[str, Column]]) -> _native.Frame:
-    names, contents = zip(*columns, strict=True)
-    numbers, words = zip(*contents, strict=True)
-    if len({len(column) for column in numbers}) > 1:
-        lengths = ", ".join(map(str, dict.fromkeys(len(column) for column in numbers)))
-        raise ValueError(f"Found input variables with inconsistent numbers of samples: {lengths}")
-    return _native.Frame(names, words, np.column_stack(numbers))
+    """It takes the columns' cells, and leaves them empty."""
+    named = list(columns)
+    lengths = dict.fromkeys(len(column) for _, column in named)
+    if len(lengths) > 1:
+        counts = ", ".join(map(str, lengths))
+        raise ValueError(f"Found input variables with inconsistent numbers of samples: {counts}")
+    return _native.Frame(named)
 
 
 def floats_or_none(values: ArrayLike | None) -> Floats | None:

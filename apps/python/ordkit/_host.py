@@ -6,7 +6,7 @@ import logging
 import numbers
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -19,6 +19,22 @@ Folders = Path | Sequence[Path] | None
 Spec = str | dict[str, Any]
 
 _log = logging.getLogger("ordkit")
+
+OPTION_NAMES = {
+    "--levels": "levels=",
+    "--time": "time=",
+    "--group": "groups=",
+    "--weight": "sample_weight=",
+    "--balance": "balance=",
+    "--split": "splitter",
+    "--plugin-dir": "plugin_dirs=",
+    "--ignore": "DataFrame.drop",
+    "--categorical": 'astype("category")',
+    "--missing": "NaN",
+    "--dates": "pandas.to_datetime",
+    "--decimal": "pandas.read_csv",
+}
+"""What stands in messages for each flag of the command."""
 
 
 class OrdkitWarning(UserWarning):
@@ -48,12 +64,13 @@ def session(
     n_jobs: int | None = None,
     plugin_dirs: Folders = None,
     listener: Callable[[bool, str], None] = tell,
+    option_names: Mapping[str, str] = OPTION_NAMES,
 ) -> _native.Session:
     """``n_jobs`` of None or below 1 stands for every core."""
     threads = max(n_jobs or 0, 0)
     search_path = os.environ.get("ORDKIT_PLUGIN_PATH")
     runtime = _runtime(threads, folder_list(plugin_dirs), search_path, os.getpid())
-    return _native.Session(runtime, listener)
+    return _native.Session(runtime, listener, option_names)
 
 
 def spec_text(spec: Spec) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import BaseCrossValidator
 
 from . import _native
-from ._frames import as_column, make_frame
+from ._frames import as_column
 from ._host import Folders, seed_of, session
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -21,7 +21,7 @@ def make_folds(
     """``y`` only stratifies, so its labels need no order."""
     ranks, strata = pd.factorize(np.asarray(y).ravel(), sort=True, use_na_sentinel=False)
     labels = _native.Labels(ranks.astype(np.int32), [str(k) for k in range(max(len(strata), 2))])
-    times = None if time is None else make_frame([("time", as_column(time))]).times(host)
+    times = None if time is None else as_column(time).ticks(host)
     keys = None if groups is None else pd.factorize(pd.Series(groups))[0]
     if keys is not None and (keys < 0).any():
         raise ValueError(f"the group of row {keys.argmin()} is missing")

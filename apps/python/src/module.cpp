@@ -17,7 +17,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
       });
 
   nb::class_<Session>(module, "Session")
-      .def(nb::init<Runtime, nb::callable>())
+      .def(nb::init<Runtime, nb::callable, OptionNames>())
       .def("plugins", [](const Session& session) { return lab::plugins_json(session.registry()); })
       .def("problems",
            [](const Session& session, const std::vector<std::filesystem::path>& folders) {
@@ -31,5 +31,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
     lab::write_file(path, lab::html_report(json));
   });
   bind_components(module);
+  bind_frames(module);
   bind_tables(module);
 }

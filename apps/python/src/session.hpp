@@ -55,8 +55,10 @@ nb::ndarray<nb::numpy, T> to_numpy(std::vector<T> items,
 class Session {
 public:
   /// `tell(is_warning, text)` is called for each message, on the thread that asked for the work.
-  Session(Runtime runtime, nb::callable tell)
-      : runtime_(std::move(runtime)), tell_(std::move(tell)) {}
+  Session(Runtime runtime, nb::callable tell, OptionNames option_names)
+      : runtime_(std::move(runtime)),
+        tell_(std::move(tell)),
+        option_names_(std::move(option_names)) {}
 
   [[nodiscard]] const Registry& registry() const { return runtime_.registry(); }
 
@@ -64,7 +66,8 @@ public:
   template <class Work>
   auto run(const Work& work) const {
     std::atomic<bool> interrupted = false;
-    const Job job(runtime_, {.cancelled = [&] { return interrupted.load(); }});
+    const Job job(runtime_,
+                  {.cancelled = [&] { return interrupted.load(); }, .option_names = option_names_});
     // Python runs signal handlers only on its own thread, which must therefore be free to wait.
     auto result = std::async(std::launch::async, [&] { return work(job); });
     while (!finishes_soon(result)) {
@@ -72,7 +75,11 @@ public:
     }
     if (interrupted) throw nb::python_error();
     for (const auto& [severity, text] : job.messages()) tell_(severity == Severity::warning, text);
-    return result.get();
+    try {
+      return result.get();
+    } catch (const Error& failure) {
+      throw Error(job.reword(failure.what()));
+    }
   }
 
 private:
@@ -84,9 +91,11 @@ private:
 
   Runtime runtime_;
   nb::callable tell_;
+  OptionNames option_names_;
 };
 
 void bind_components(nb::module_& module);
+void bind_frames(nb::module_& module);
 void bind_tables(nb::module_& module);
 
 }  // namespace ordkit::python

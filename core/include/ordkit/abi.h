@@ -37,6 +37,22 @@ typedef struct ordkit_sink {
   ordkit_status (*write)(void* target, const void* bytes, size_t count);
 } ordkit_sink;
 
+typedef int32_t ordkit_column_kind;
+enum { ORDKIT_NUMBER = 0, ORDKIT_CATEGORY = 1, ORDKIT_TIME = 2 };
+
+/* What a feature holds. A time is a number of days. A category is its code: its index in
+ * `categories`, some of which may have no rows. In a row to predict, it is ORDKIT_UNSEEN if the
+ * list lacks it. Only a component whose descriptor has "takes_categories" is given such a column;
+ * for any other, the host puts indicators in its place. */
+typedef struct ordkit_column {
+  ordkit_column_kind kind;
+  int32_t reserved; /* 0 */
+  size_t category_count;
+  const char* const* categories;
+} ordkit_column;
+
+enum { ORDKIT_UNSEEN = -1 };
+
 /* Training rows. A mapper's one feature is the score. */
 typedef struct ordkit_data {
   size_t size;
@@ -49,7 +65,7 @@ typedef struct ordkit_data {
   const int64_t* times;            /* per row, in millionths of a day or of a number; or NULL */
   const int64_t* groups;           /* per row; or NULL */
   const char* const* column_names; /* or NULL */
-  const int32_t* column_sources;   /* equal for the indicators of one text column; or NULL */
+  const int32_t* column_sources;   /* equal for the indicators of one category column; or NULL */
   const char* const* level_labels; /* or NULL */
   const char* inner_split;         /* the spec of the splitter for inner folds */
   uint64_t seed;
@@ -58,6 +74,7 @@ typedef struct ordkit_data {
 
   /* Since 0.3. */
   int64_t trial; /* 1: a composite's fold, trial or sample, whose messages the user is spared */
+  const ordkit_column* schema; /* per column; or NULL if all are numbers */
 } ordkit_data;
 
 /* One parameter, validated. Numbers and booleans are in `numbers`; words and specs in `texts`. */

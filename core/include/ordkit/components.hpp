@@ -131,8 +131,8 @@ inline ordkit_data checked(const Dataset& data) {
   if (data.ranks.size() != data.rows() || !fits(data.weights, data.rows()) ||
       !fits(data.times, data.rows()) || !fits(data.groups, data.rows()) ||
       !fits(data.column_names, data.columns()) || !fits(data.column_sources, data.columns()) ||
-      !fits(data.level_labels, data.levels()) || data.costs.rows() != data.levels() ||
-      data.costs.columns() != data.levels()) {
+      !fits(data.schema, data.columns()) || !fits(data.level_labels, data.levels()) ||
+      data.costs.rows() != data.levels() || data.costs.columns() != data.levels()) {
     throw Error("the parts of the dataset differ in length");
   }
   return to_c(data);

@@ -1,6 +1,7 @@
 // The rows that a component is fitted on. Everything here is borrowed for the call.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,6 +20,9 @@ using Rank = std::int32_t;
 /// Times count millionths of a day, or of one unit where the time column holds plain numbers.
 inline constexpr std::int64_t ticks_per_time_unit = 1'000'000;
 
+/// A feature's kind and, if it holds categories, their names.
+using ColumnInfo = ordkit_column;
+
 struct Dataset {
   MatrixView features{};                        ///< Finite, or NaN for missing.
   std::span<const Rank> ranks{};                ///< Some levels may have no rows.
@@ -28,13 +32,14 @@ struct Dataset {
   std::span<const std::int64_t> times{};        ///< Or empty.
   std::span<const std::int64_t> groups{};       ///< Or empty.
   std::span<const char* const> column_names{};  ///< Or empty.
-  /// Equal for the indicators of one text column, which stand together in sorted order. Or empty.
+  /// Equal for the indicators that the host made of one column, which stand together. Or empty.
   std::span<const std::int32_t> column_sources{};
   std::span<const char* const> level_labels{};  ///< Or empty.
   const char* inner_split = "kfold";
   std::uint64_t seed = 0;
   bool detailed = true;  ///< False when nobody will read the report: skip costly diagnostics.
   bool trial = false;    ///< A composite's fold, trial or sample: the user is spared its messages.
+  std::span<const ColumnInfo> schema{};  ///< Or empty, if every column holds numbers.
 
   [[nodiscard]] std::size_t rows() const { return features.rows(); }
   [[nodiscard]] std::size_t columns() const { return features.columns(); }
@@ -49,6 +54,18 @@ struct Dataset {
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
   /// A mapper's only feature.
   [[nodiscard]] std::span<const double> scores() const { return features.cells(); }
+
+  /// Its cells are then codes, which index `categories(column)`.
+  [[nodiscard]] bool is_category(std::size_t column) const {
+    return !schema.empty() && schema[column].kind == ORDKIT_CATEGORY;
+  }
+  [[nodiscard]] bool has_categories() const {
+    return std::ranges::count(schema, ORDKIT_CATEGORY, &ColumnInfo::kind) > 0;
+  }
+  [[nodiscard]] std::span<const char* const> categories(std::size_t column) const {
+    if (!is_category(column)) return {};
+    return {schema[column].categories, schema[column].category_count};
+  }
 
   [[nodiscard]] std::string column_name(std::size_t column) const {
     return column_names.empty() ? concat("x", column + 1) : column_names[column];
@@ -89,7 +106,8 @@ inline ordkit_data to_c(const Dataset& data) {
           .seed = data.seed,
           .detailed = data.detailed ? 1 : 0,
           .unused = 0,
-          .trial = data.trial ? 1 : 0};
+          .trial = data.trial ? 1 : 0,
+          .schema = pointer_or_null(data.schema)};
 }
 
 inline Dataset from_c(const ordkit_data* given) {
@@ -107,7 +125,8 @@ inline Dataset from_c(const ordkit_data* given) {
           .inner_split = data.inner_split,
           .seed = data.seed,
           .detailed = data.detailed != 0,
-          .trial = data.trial != 0};
+          .trial = data.trial != 0,
+          .schema = span_or_empty(data.schema, data.columns)};
 }
 
 }  // namespace abi

@@ -134,7 +134,8 @@ public:
 
   /// Sets what the rest of the bytes must fit.
   void expect(StateInfo info) { info_ = info; }
-  void expect_end() const { require(rest_.empty(), "bytes are left over"); }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  void expect_end() const { require(at_end(), "bytes are left over"); }
 
 private:
   std::string_view take(std::size_t bytes) {

@@ -88,7 +88,8 @@ public:
       .name = "auto",
       .summary = "A mixture of linear, forest, boosted and neural models, weighted on inner folds",
       .example = "auto(members=[ordered-logit,cumulative-forest(trees=30)])",
-      .takes_weights = true};
+      .takes_weights = true,
+      .takes_categories = true};
 
   struct Options {
     std::vector<std::string> members;

@@ -9,7 +9,8 @@ public:
   static constexpr About about{
       .name = "baseline",
       .summary = "Ignores the features and predicts the training distribution",
-      .takes_weights = true};
+      .takes_weights = true,
+      .takes_categories = true};
 
   struct Options {
     DecisionRule decision = DecisionRule::cost;

@@ -17,7 +17,9 @@ public:
       .name = "condor",
       .summary = "A network of conditional probabilities, trained on their products",
       .example = "condor(hidden=[32,16],epochs=30)",
-      .takes_weights = true};
+      .takes_weights = true,
+      .takes_categories = true,
+      .state_version = 2};
 
   struct Options : NetworkOptions {
     LossKind loss = LossKind::nll;

@@ -15,7 +15,9 @@ public:
   static constexpr About about{.name = "coral",
                                .summary = "A network with one score and ordered biases",
                                .example = "coral(hidden=[32,16],epochs=30)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   using Options = WeightedTaskOptions;
 

@@ -15,7 +15,9 @@ public:
       .name = "corn",
       .summary = "A network of conditional probabilities, each trained on the rows that reach it",
       .example = "corn(hidden=[32,16],epochs=30)",
-      .takes_weights = true};
+      .takes_weights = true,
+      .takes_categories = true,
+      .state_version = 2};
 
   using Options = NetworkOptions;
 

@@ -12,7 +12,9 @@ public:
   static constexpr About about{.name = "cumulative-forest",
                                .summary = "One forest for all cumulative probabilities",
                                .example = "cumulative-forest(trees=100)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   struct Options {
     ForestOptions forest;

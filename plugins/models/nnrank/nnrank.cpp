@@ -25,7 +25,9 @@ public:
   static constexpr About about{.name = "nnrank",
                                .summary = "A network with an output for each level reached",
                                .example = "nnrank(hidden=[32,16],epochs=30)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   using Options = NetworkOptions;
 

@@ -14,7 +14,9 @@ public:
   static constexpr About about{.name = "or-cnn",
                                .summary = "A network with an independent output for each threshold",
                                .example = "or-cnn(hidden=[32,16],epochs=30)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   using Options = WeightedTaskOptions;
 

@@ -23,7 +23,9 @@ public:
   static constexpr About about{.name = "ordered-forest",
                                .summary = "A forest for each cumulative probability",
                                .example = "ordered-forest(trees=50)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   struct Options {
     ForestOptions forest{.trees = 150};

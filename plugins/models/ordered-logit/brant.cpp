@@ -26,8 +26,8 @@ struct Grams {
 /// The covariance of all the fits' slopes. For cuts j < l, the scores covary by pi_l (1 - pi_j).
 /// Where the two fits cross, that is no covariance; `uncrossed` then swaps them, which makes it
 /// one.
-MatrixXd joint_covariance(const Design& design, const std::vector<Solution>& fits, bool uncrossed,
-                          const Context& context) {
+MatrixXd joint_covariance(const DesignMatrix& design, const std::vector<Solution>& fits,
+                          bool uncrossed, const Context& context) {
   const Index width = design.width();
   const std::size_t pairs = fits.size() * (fits.size() - 1) / 2;
   Grams zero{std::vector<MatrixXd>(pairs, MatrixXd::Zero(width + 1, width + 1))};
@@ -115,7 +115,8 @@ double ChiSquare::p() const {
   return std::min(tail, 1.0);
 }
 
-std::optional<Brant> brant_test(const Design& design, const Point& fitted, const Context& context) {
+std::optional<Brant> brant_test(const DesignMatrix& design, const Point& fitted,
+                                const Context& context) {
   const Index width = design.width();
   std::vector<Solution> fits(static_cast<std::size_t>(fitted.cuts.size()));
   context.parallel_for(fits.size(), [&](std::size_t k) {

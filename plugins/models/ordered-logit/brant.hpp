@@ -23,6 +23,7 @@ struct Brant {
 };
 
 /// Nothing if fewer than two cuts can be compared.
-std::optional<Brant> brant_test(const Design& design, const Point& fitted, const Context& context);
+std::optional<Brant> brant_test(const DesignMatrix& design, const Point& fitted,
+                                const Context& context);
 
 }  // namespace ordkit::logit

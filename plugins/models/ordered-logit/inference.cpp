@@ -29,8 +29,8 @@ std::vector<std::string> wald_columns(const std::string& first) {
 }  // namespace
 
 void report_estimates(const Problem& problem, const Solution& fit, const Dataset& data,
-                      const Scaler& scaler, Report& report) {
-  const Design& design = problem.design;
+                      Report& report) {
+  const DesignMatrix& design = problem.design;
   const VectorXd variances = fit.information.slope_covariance().diagonal();
   const bool has_odds = problem.link == Link::logit;
 
@@ -38,12 +38,10 @@ void report_estimates(const Problem& problem, const Solution& fit, const Dataset
   VectorXd shift(design.width());
   std::vector<Report::Row> coefficients;
   for (Index j = 0; j < design.width(); ++j) {
-    const std::size_t column = design.columns[static_cast<std::size_t>(j)];
-    const Scaler::Column& scale = scaler.columns()[column];
-    shift[j] = scale.origin * scale.factor;
-    const double estimate = fit.point.slopes[j] * scale.factor;
-    coefficients.push_back(
-        wald_row(data.column_name(column), estimate, std::sqrt(variances[j]) * scale.factor));
+    const InputInfo& input = design.inputs[static_cast<std::size_t>(j)];
+    shift[j] = input.origin * input.factor;
+    const double estimate = fit.point.slopes[j] * input.factor;
+    coefficients.push_back(wald_row(input.name, estimate, std::sqrt(variances[j]) * input.factor));
     if (has_odds) coefficients.back().emplace_back(std::exp(estimate));
   }
 
@@ -79,7 +77,7 @@ void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, c
                   const Context& context, Report& report) {
   constexpr double quick_work = 2e10;
   constexpr Index most_slopes = 3'000;
-  const Design& design = problem.design;
+  const DesignMatrix& design = problem.design;
   const Index slopes = fit.point.cuts.size() * design.width();
   if (mode == BrantMode::never || problem.link != Link::logit || fit.point.cuts.size() < 2 ||
       slopes == 0) {
@@ -106,8 +104,8 @@ void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, c
     return Report::Row{name, chi.statistic, chi.degrees, chi.p()};
   };
   std::vector<Report::Row> rows{row("all columns", test->overall)};
-  for (std::size_t j = 0; j < design.columns.size(); ++j) {
-    rows.push_back(row(data.column_name(design.columns[j]), test->by_column[j]));
+  for (std::size_t j = 0; j < design.inputs.size(); ++j) {
+    rows.push_back(row(design.inputs[j].name, test->by_column[j]));
   }
   report.table("proportional odds (Brant)", {"column", "chi-square", "df", "p"}, rows);
   if (test->cuts < fit.point.cuts.size()) {

@@ -12,7 +12,7 @@ enum class BrantMode : std::uint8_t { if_quick, always, never };
 
 /// Adds the coefficients and cuts with their standard errors, the log-likelihood and the AIC.
 void report_estimates(const Problem& problem, const Solution& fit, const Dataset& data,
-                      const Scaler& scaler, Report& report);
+                      Report& report);
 
 /// Adds the test of proportional odds, or says why there is none.
 void report_brant(const Problem& problem, const Solution& fit, BrantMode mode, const Dataset& data,

@@ -137,7 +137,7 @@ VectorXd Information::cut_variances(const VectorXd& shift) const {
   return variances;
 }
 
-Point starting_point(const Design& design, Link link) {
+Point starting_point(const DesignMatrix& design, Link link) {
   const std::vector<double>& weights = design.level_weights;
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   Point start{VectorXd(std::ssize(weights) - 1), VectorXd::Zero(design.width())};

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "design.hpp"
+#include "design_matrix.hpp"
 #include "link.hpp"
 
 namespace ordkit::logit {
@@ -37,7 +37,7 @@ private:
 };
 
 struct Problem {
-  const Design& design;
+  const DesignMatrix& design;
   Link link = Link::logit;
   double l2 = 0;
   std::optional<Index> divide_after{};  ///< If set, two levels: those up to this one, and the rest.
@@ -53,7 +53,7 @@ struct Solution {
 };
 
 /// From no slopes, and cuts that give each level its share.
-Point starting_point(const Design& design, Link link);
+Point starting_point(const DesignMatrix& design, Link link);
 
 Solution maximise(const Problem& problem, Point start, const Context& context);
 

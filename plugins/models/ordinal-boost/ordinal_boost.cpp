@@ -104,7 +104,9 @@ public:
       .name = "ordinal-boost",
       .summary = "XGBoost on one latent score, with a bias for each threshold",
       .example = "ordinal-boost(rounds=100)",
-      .takes_weights = true};
+      .takes_weights = true,
+      .takes_categories = true,
+      .state_version = 2};
 
   struct Options : BoostOptions {
     DecisionRule decision = DecisionRule::cost;

@@ -65,6 +65,7 @@ public:
                                .summary = "A regressor and a mapper, written REGRESSOR+MAPPER",
                                .example = "ridge+exact",
                                .takes_weights = true,
+                               .takes_categories = true,
                                .gives_probabilities = false};
 
   struct Options {

@@ -135,7 +135,8 @@ public:
   static constexpr About about{.name = "tuned",
                                .summary = "Any model, with its parameters chosen on inner folds",
                                .example = "tuned(knn+round,trials=12)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true};
   using Options = tuning::Options;
 
   Tuned(const Options& options, const Dataset& data, const Context& context) {

@@ -54,7 +54,9 @@ public:
   static constexpr About about{.name = "boost",
                                .summary = "XGBoost with squared error and early stopping",
                                .example = "boost(rounds=100)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
   using Options = BoostOptions;
 
   Boost(const Options& options, const Dataset& data, const Context& context)

@@ -2,19 +2,36 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <optional>
 
 #include "ordkit/sdk.hpp"
 
 namespace ordkit {
 namespace {
 
-std::size_t find_column(const Dataset& data, const std::string& name) {
-  if (name.empty() && data.columns() == 1) return 0;
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+/// A column of numbers, or whether a column has one category.
+struct Source {
+  std::size_t column = 0;
+  std::optional<Slot> category{};
+
+  [[nodiscard]] double value(std::span<const double> row) const {
+    return category ? static_cast<double>(slot_of(row[column]) == *category) : row[column];
+  }
+};
+
+Source find_source(const Dataset& data, const std::string& name) {
+  if (name.empty() && data.columns() == 1 && !data.is_category(0)) return {};
+  const auto is_named = [&](const std::string& candidate) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return std::ranges::equal(candidate, name, {}, lower, lower);
+  };
   std::vector<std::string> names;
   for (std::size_t j = 0; j < data.columns(); ++j) {
-    names.push_back(data.column_name(j));
-    if (std::ranges::equal(names.back(), name, {}, lower, lower)) return j;
+    names.push_back(data.column_name(j) + (data.is_category(j) ? "=CATEGORY" : ""));
+    if (!data.is_category(j) && is_named(names.back())) return {j};
+    for (Slot slot = 1; slot <= data.categories(j).size(); ++slot) {
+      if (is_named(slot_name(data, j, slot))) return {j, slot};
+    }
   }
   throw Error(name.empty() ? "say which column holds the scores, as in column(name=score)"
                            : concat("no numeric feature is named '", name, "'"),
@@ -28,7 +45,9 @@ public:
       .summary = "Uses one column, such as another model's output, as the score",
       .example = "column(name=x1)",
       .takes_weights = true,
-      .learns = false};
+      .takes_categories = true,
+      .learns = false,
+      .state_version = 2};
 
   struct Options {
     std::string name;
@@ -39,44 +58,52 @@ public:
   };
 
   Column(const Options& options, const Dataset& data, const Context& context)
-      : column_(find_column(data, options.name)) {
-    const Scaler scaler(data);
-    mean_ = scaler.columns()[column_].fill;
+      : source_(find_source(data, options.name)) {
+    std::vector<double> scores(data.rows());
+    for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = source_.value(data.features.row(i));
+    const Scaler scaler({.features = {scores.data(), scores.size(), 1}, .weights = data.weights});
+    mean_ = scaler.columns()[0].fill;
     double covariance = 0;
-    for (std::size_t i = 0; i < data.rows(); ++i) {
-      covariance +=
-          data.weight(i) * data.ranks[i] * scaler.apply(column_, data.features(i, column_));
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      covariance += data.weight(i) * data.ranks[i] * scaler.apply(0, scores[i]);
     }
     if (covariance < -1e-9 * total_weight(data)) {
-      context.warn(concat(data.column_name(column_),
+      context.warn(concat(data.column_name(source_.column),
                           " falls as the level rises, but a mapper needs scores that rise"));
     }
   }
 
   Column(Reader& in, const Context& /*context*/)
-      : column_(in.read<std::size_t>()), mean_(in.read<double>()) {
-    Reader::require(column_ < in.columns(), "the column");
+      : source_{in.read<std::size_t>()}, mean_(in.read<double>()) {
+    if (in.version() >= 2 && in.read<bool>()) source_.category = in.read<Slot>();
+    Reader::require(source_.column < in.columns(), "the column");
   }
 
-  void save(Writer& out) const override { out.write(column_, mean_); }
+  void save(Writer& out) const override {
+    out.write(source_.column, mean_, source_.category.has_value());
+    if (source_.category) out.write(*source_.category);
+  }
 
   [[nodiscard]] std::vector<double> predict(MatrixView features,
                                             const Context& /*context*/) const override {
     std::vector<double> scores(features.rows());
     for (std::size_t i = 0; i < scores.size(); ++i) {
-      scores[i] = std::isnan(features(i, column_)) ? mean_ : features(i, column_);
+      const double value = source_.value(features.row(i));
+      scores[i] = std::isnan(value) ? mean_ : value;
     }
     return scores;
   }
 
-  [[nodiscard]] bool uses(std::size_t column) const noexcept override { return column == column_; }
+  [[nodiscard]] bool uses(std::size_t column) const noexcept override {
+    return column == source_.column;
+  }
 
   [[nodiscard]] Report report() const override {
     return Report().scalar("score if missing", mean_);
   }
 
 private:
-  std::size_t column_;
+  Source source_;
   double mean_ = 0;
 };
 

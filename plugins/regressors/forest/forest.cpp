@@ -23,7 +23,9 @@ public:
   static constexpr About about{.name = "forest",
                                .summary = "Random forest or extra trees",
                                .example = "forest(trees=100)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
   using Options = ForestOptions;
 
   Forest(const Options& options, const Dataset& data, const Context& context)

@@ -16,7 +16,9 @@ public:
   static constexpr About about{.name = "knn",
                                .summary = "Mean level of the k nearest training rows",
                                .example = "knn(k=5,p=1)",
-                               .takes_weights = true};
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   struct Options {
     std::size_t k = 10;
@@ -38,30 +40,26 @@ public:
   };
 
   Knn(const Options& options, const Dataset& data, const Context& context)
-      : k_(std::min(options.k, data.rows())),
-        weighting_(options.weights),
-        scaler_(data, options.scale),
-        votes_(votes_of(data)),
-        index_(scaler_.apply(data.features), options.p, context) {}
+      : Knn(options, data, EncodedRows(data, Encoding::linear, options.scale), context) {}
 
   Knn(Reader& in, const Context& context)
       : k_(in.read<std::size_t>()),
         weighting_(in.choice(Weighting::uniform)),
-        scaler_(in),
+        encoder_(in),
         votes_(in.vector<Vote>()),
-        index_(read_index(in, votes_.size(), context)) {
+        index_(read_index(in, votes_.size(), encoder_.width(), context)) {
     Reader::require(k_ >= 1 && k_ <= votes_.size(), "k");
   }
 
   void save(Writer& out) const override {
-    out.write(k_, weighting_, scaler_, votes_, index_.p(), index_.points().cells());
+    out.write(k_, weighting_, encoder_, votes_, index_.p(), index_.points().cells());
   }
 
   [[nodiscard]] std::vector<double> predict(MatrixView features,
                                             const Context& context) const override {
     std::vector<double> scores(features.rows());
     context.parallel_chunks(features.rows(), Index::batch, [&](std::size_t begin, std::size_t end) {
-      const auto found = index_.search(scaler_.apply(features.slice(begin, end)), k_);
+      const auto found = index_.search(encoder_.encode(features.slice(begin, end)), k_);
       for (std::size_t i = begin; i < end; ++i) scores[i] = mean_level(found[i - begin]);
     });
     return scores;
@@ -77,18 +75,31 @@ private:
     double weight;
   };
 
+  Knn(const Options& options, const Dataset& data, const EncodedRows& rows, const Context& context)
+      : k_(std::min(options.k, data.rows())),
+        weighting_(options.weights),
+        encoder_(rows.encoder()),
+        votes_(votes_of(data)),
+        index_(points_of(rows), options.p, context) {}
+
+  static Matrix points_of(const EncodedRows& rows) {
+    Matrix points(rows.count(), rows.encoder().width());
+    for (std::size_t i = 0; i < rows.count(); ++i) rows.write(i, points.row(i).data());
+    return points;
+  }
+
   static std::vector<Vote> votes_of(const Dataset& data) {
     std::vector<Vote> votes(data.rows());
     for (std::size_t i = 0; i < votes.size(); ++i) votes[i] = {data.target(i), data.weight(i)};
     return votes;
   }
 
-  static Index read_index(Reader& in, std::size_t rows, const Context& context) {
+  static Index read_index(Reader& in, std::size_t rows, std::size_t width, const Context& context) {
     const auto p = in.read<double>();
-    std::vector<double> cells = in.vector<double>(rows * in.columns());
+    std::vector<double> cells = in.vector<double>(rows * width);
     const auto in_range = [](double value) { return std::abs(value) <= Scaler::limit<double>; };
     Reader::require(p >= 1 && std::ranges::all_of(cells, in_range), "the training rows");
-    return {Matrix(rows, in.columns(), std::move(cells)), p, context};
+    return {Matrix(rows, width, std::move(cells)), p, context};
   }
 
   [[nodiscard]] double mean_level(const std::vector<Neighbour>& neighbours) const {
@@ -106,7 +117,7 @@ private:
 
   std::size_t k_;
   Weighting weighting_;
-  Scaler scaler_;
+  Encoder encoder_;
   std::vector<Vote> votes_;
   Index index_;
 };

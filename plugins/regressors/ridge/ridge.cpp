@@ -1,7 +1,8 @@
-// Ridge regression on z-scored columns: minimises sum w (v - b - x.beta)^2 + l2 |beta|^2.
+// Ridge regression on `Encoding::linear` inputs: minimises sum w (v - b - x.beta)^2 + l2 |beta|^2.
 // Hoerl and Kennard (1970).
 #include <Eigen/Cholesky>
 #include <cmath>
+#include <numeric>
 
 #include "ordkit/sdk.hpp"
 
@@ -14,36 +15,54 @@ double mean_target(const Dataset& data) {
   return sum / total_weight(data);
 }
 
+struct Line {
+  double intercept = 0;
+  std::vector<double> slopes{};
+  std::vector<double> deviations{};  ///< Of the inputs.
+};
+
 /// Solves the normal equations, which are built a block of rows at a time.
-std::vector<double> solve(const Dataset& data, const Scaler& scaler, double intercept, double l2,
-                          const Context& context) {
+Line solve(const Dataset& data, const EncodedRows& rows, double l2, const Context& context) {
   constexpr std::size_t block_rows = 256;
-  const auto columns = static_cast<Eigen::Index>(data.columns());
-  Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(columns, columns);
-  Eigen::VectorXd moments = Eigen::VectorXd::Zero(columns);
-  Eigen::MatrixXd block(columns, block_rows);
-  for (std::size_t first = 0; first < data.rows(); first += block_rows) {
+  const auto width = static_cast<Eigen::Index>(rows.encoder().width());
+  const double mean = mean_target(data);
+  const double total = total_weight(data);
+  Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(width, width);
+  Eigen::VectorXd moments = Eigen::VectorXd::Zero(width);
+  Eigen::VectorXd centre = Eigen::VectorXd::Zero(width);
+  Eigen::MatrixXd block(width, block_rows);
+  for (std::size_t first = 0; first < data.rows() && width > 0; first += block_rows) {
     const std::size_t count = std::min(block_rows, data.rows() - first);
     for (std::size_t i = first; i < first + count; ++i) {
       auto x = block.col(static_cast<Eigen::Index>(i - first));
-      scaler.apply(data.features.row(i), x.data());
-      moments += data.weight(i) * (data.target(i) - intercept) * x;
-      x *= std::sqrt(data.weight(i));
+      rows.write(i, x.data());
+      moments += data.weight(i) * (data.target(i) - mean) * x;
+      centre += data.weight(i) * x;
+      if (!data.weights.empty()) x *= std::sqrt(data.weight(i));
     }
     gram.selfadjointView<Eigen::Lower>().rankUpdate(
         block.leftCols(static_cast<Eigen::Index>(count)));
     context.advance(static_cast<double>(count) / static_cast<double>(data.rows()));
   }
+  // Categories' means are centred only roughly.
+  centre /= total;
+  gram -= total * centre * centre.transpose();
+  const Eigen::VectorXd deviations = (gram.diagonal() / total).cwiseAbs().cwiseSqrt();
   // With no penalty at all, collinear columns would leave the system singular.
-  gram.diagonal().array() += std::max(l2, 1e-12 * total_weight(data));
+  gram.diagonal().array() += std::max(l2, 1e-12 * total);
   const Eigen::VectorXd beta = gram.ldlt().solve(moments);
-  return {beta.begin(), beta.end()};
+  return {.intercept = mean - beta.dot(centre),
+          .slopes = {beta.begin(), beta.end()},
+          .deviations = {deviations.begin(), deviations.end()}};
 }
 
 class Ridge final : public Regressor {
 public:
-  static constexpr About about{
-      .name = "ridge", .summary = "Linear least squares with an L2 penalty", .takes_weights = true};
+  static constexpr About about{.name = "ridge",
+                               .summary = "Linear least squares with an L2 penalty",
+                               .takes_weights = true,
+                               .takes_categories = true,
+                               .state_version = 2};
 
   struct Options {
     double l2 = 1;
@@ -55,33 +74,37 @@ public:
     }
   };
 
-  Ridge(const Options& options, const Dataset& data, const Context& context)
-      : scaler_(data),
-        intercept_(mean_target(data)),
-        beta_(solve(data, scaler_, intercept_, options.l2, context)) {
-    std::vector<Report::Row> rows;
+  Ridge(const Options& options, const Dataset& data, const Context& context) {
+    const EncodedRows rows(data, Encoding::linear);
+    const Line line = solve(data, rows, options.l2, context);
+    encoder_ = rows.encoder();
+    intercept_ = line.intercept;
+    beta_ = line.slopes;
+
+    std::vector<Report::Row> coefficients;
     double at_zero = intercept_;
-    for (std::size_t j = 0; j < beta_.size(); ++j) {
-      const double per_unit = beta_[j] * scaler_.columns()[j].factor;
-      at_zero -= per_unit * scaler_.columns()[j].origin;
-      rows.push_back({data.column_name(j), per_unit, beta_[j]});
+    for (const InputInfo& input : rows.describe()) {
+      const double slope = beta_[input.input];
+      at_zero -= slope * input.factor * input.origin;
+      coefficients.push_back(
+          {input.name, slope * input.factor, slope * line.deviations[input.input]});
     }
     report_.scalar("intercept", at_zero)
-        .table("coefficients", {"column", "estimate", "per standard deviation"}, rows);
+        .table("coefficients", {"column", "estimate", "per standard deviation"}, coefficients);
   }
 
   Ridge(Reader& in, const Context& /*context*/)
-      : scaler_(in), intercept_(in.read<double>()), beta_(in.vector<double>(in.columns())) {}
+      : encoder_(in), intercept_(in.read<double>()), beta_(in.vector<double>(encoder_.width())) {}
 
-  void save(Writer& out) const override { out.write(scaler_, intercept_, beta_); }
+  void save(Writer& out) const override { out.write(encoder_, intercept_, beta_); }
 
   [[nodiscard]] std::vector<double> predict(MatrixView features,
                                             const Context& /*context*/) const override {
-    std::vector<double> scores(features.rows(), intercept_);
+    std::vector<double> scores(features.rows());
+    std::vector<double> x(beta_.size());
     for (std::size_t i = 0; i < scores.size(); ++i) {
-      for (std::size_t j = 0; j < beta_.size(); ++j) {
-        scores[i] += beta_[j] * scaler_.apply(j, features(i, j));
-      }
+      encoder_.write(features.row(i), x.data());
+      scores[i] = std::inner_product(x.begin(), x.end(), beta_.begin(), intercept_);
     }
     return scores;
   }
@@ -89,8 +112,8 @@ public:
   [[nodiscard]] Report report() const override { return report_; }
 
 private:
-  Scaler scaler_;
-  double intercept_;
+  Encoder encoder_;
+  double intercept_ = 0;
   std::vector<double> beta_;
   Report report_;
 };

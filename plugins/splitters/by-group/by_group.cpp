@@ -9,7 +9,8 @@ namespace {
 class ByGroup final : public Splitter {
 public:
   static constexpr About about{.name = "by-group",
-                               .summary = "Tests each group once, trained on the others"};
+                               .summary = "Tests each group once, trained on the others",
+                               .takes_categories = true};
   using Options = NoOptions;
 
   explicit ByGroup(const Options& /*options*/) {}

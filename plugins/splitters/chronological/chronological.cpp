@@ -8,7 +8,8 @@ namespace {
 class Chronological final : public Splitter {
 public:
   static constexpr About about{.name = "chronological",
-                               .summary = "Trains on the earliest rows and tests on the rest"};
+                               .summary = "Trains on the earliest rows and tests on the rest",
+                               .takes_categories = true};
 
   struct Options {
     double train = 0.8;

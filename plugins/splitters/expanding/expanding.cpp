@@ -10,7 +10,8 @@ class Expanding final : public Splitter {
 public:
   static constexpr About about{
       .name = "expanding",
-      .summary = "Tests consecutive periods, each trained on all earlier rows"};
+      .summary = "Tests consecutive periods, each trained on all earlier rows",
+      .takes_categories = true};
 
   struct Options {
     std::size_t folds = 5;

@@ -1,7 +1,7 @@
 // Stratified, shuffled k-fold that keeps each group and each date whole.
 //
-// Rows that share a group or a date form a block. Blocks are shuffled and then placed, the largest
-// first, in the fold that so far holds the least of their levels.
+// Rows that share a group or a date form a cluster. Clusters are shuffled and then placed, the
+// largest first, in the fold that so far holds the least of their levels.
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <limits>
@@ -13,12 +13,12 @@ namespace ordkit {
 namespace {
 
 using Keys = std::span<const std::int64_t>;
-using Block = std::span<const std::size_t>;
+using Cluster = std::span<const std::size_t>;
 
-/// The blocks point into one list of rows, since most hold one row and there may be millions.
-class Blocks {
+/// The clusters point into one list of rows, since most hold one row and there may be millions.
+class Clusters {
 public:
-  Blocks(std::size_t rows, std::initializer_list<Keys> columns) : rows_(rows) {
+  Clusters(std::size_t rows, std::initializer_list<Keys> columns) : rows_(rows) {
     boost::disjoint_sets_with_storage<> sets(rows);
     for (const Keys keys : columns) {
       std::unordered_map<std::int64_t, std::size_t> first_row;
@@ -35,43 +35,45 @@ public:
     }
     for (std::size_t row = 0; row < rows; ++row) rows_[next[sets.find_set(row)]++] = row;
   }
-  Blocks(const Blocks&) = delete;
-  Blocks& operator=(const Blocks&) = delete;
-  ~Blocks() = default;
+  Clusters(const Clusters&) = delete;
+  Clusters& operator=(const Clusters&) = delete;
+  ~Clusters() = default;
 
-  [[nodiscard]] const std::vector<Block>& all() const { return blocks_; }
+  [[nodiscard]] const std::vector<Cluster>& all() const { return blocks_; }
 
-  /// With most rows in one block, its fold would train on next to nothing.
+  /// With most rows in one cluster, its fold would train on next to nothing.
   [[nodiscard]] bool is_lopsided() const {
-    return std::ranges::any_of(blocks_,
-                               [&](Block block) { return 3 * block.size() > 2 * rows_.size(); });
+    return std::ranges::any_of(
+        blocks_, [&](Cluster cluster) { return 3 * cluster.size() > 2 * rows_.size(); });
   }
 
 private:
   std::vector<std::size_t> rows_;
-  std::vector<Block> blocks_;
+  std::vector<Cluster> blocks_;
 };
 
-std::vector<Fold> deal(std::vector<Block> blocks, std::size_t folds, const Dataset& data) {
-  Random(data.seed).shuffle(blocks);
-  if (blocks.size() < data.rows()) std::ranges::stable_sort(blocks, std::greater{}, &Block::size);
+std::vector<Fold> deal(std::vector<Cluster> clusters, std::size_t folds, const Dataset& data) {
+  Random(data.seed).shuffle(clusters);
+  if (clusters.size() < data.rows())
+    std::ranges::stable_sort(clusters, std::greater{}, &Cluster::size);
 
   std::vector<double> totals(data.levels());
   for (std::size_t row = 0; row < data.rows(); ++row) ++totals[data.rank(row)];
   Matrix counts(folds, data.levels());
   std::vector<std::size_t> sizes(folds);
   std::vector<std::size_t> fold_of_row(data.rows());
-  for (const Block& block : blocks) {
+  for (const Cluster& cluster : clusters) {
     const auto crowding = [&](std::size_t f) {
       double sum = 0;
-      for (const std::size_t row : block) sum += counts(f, data.rank(row)) / totals[data.rank(row)];
+      for (const std::size_t row : cluster)
+        sum += counts(f, data.rank(row)) / totals[data.rank(row)];
       return std::tuple(sum, sizes[f], f);
     };
     auto least = crowding(0);
     for (std::size_t f = 1; f < folds; ++f) least = std::min(least, crowding(f));
     const std::size_t chosen = std::get<2>(least);
-    sizes[chosen] += block.size();
-    for (const std::size_t row : block) {
+    sizes[chosen] += cluster.size();
+    for (const std::size_t row : cluster) {
       ++counts(chosen, data.rank(row));
       fold_of_row[row] = chosen;
     }
@@ -79,7 +81,7 @@ std::vector<Fold> deal(std::vector<Block> blocks, std::size_t folds, const Datas
   return folds_from(fold_of_row, folds);
 }
 
-std::string_view block_name(const Dataset& data) {
+std::string_view cluster_name(const Dataset& data) {
   if (data.groups.empty()) return data.times.empty() ? "rows" : "dates";
   return data.times.empty() ? "groups" : "sets of rows that share no group or date";
 }
@@ -87,7 +89,9 @@ std::string_view block_name(const Dataset& data) {
 class KFold final : public Splitter {
 public:
   static constexpr About about{
-      .name = "kfold", .summary = "Stratified, shuffled folds that keep groups and dates whole"};
+      .name = "kfold",
+      .summary = "Stratified, shuffled folds that keep groups and dates whole",
+      .takes_categories = true};
 
   struct Options {
     std::size_t folds = 5;
@@ -101,11 +105,11 @@ public:
 
   [[nodiscard]] Split split(const Dataset& data, Purpose purpose,
                             const Context& context) const override {
-    const auto will_do = [&](const Blocks& blocks) {
-      return blocks.all().size() >= folds_ &&
-             (purpose == Purpose::evaluation || !blocks.is_lopsided());
+    const auto will_do = [&](const Clusters& clusters) {
+      return clusters.all().size() >= folds_ &&
+             (purpose == Purpose::evaluation || !clusters.is_lopsided());
     };
-    const Blocks tied(data.rows(), {data.groups, data.times});
+    const Clusters tied(data.rows(), {data.groups, data.times});
     if (will_do(tied)) {
       if (tied.is_lopsided()) {
         context.warn(
@@ -115,23 +119,23 @@ public:
       return {.folds = deal(tied.all(), folds_, data)};
     }
     if (purpose == Purpose::evaluation || data.rows() < 2) {
-      throw Error(folds_, " folds need at least ", folds_, " ", block_name(data),
+      throw Error(folds_, " folds need at least ", folds_, " ", cluster_name(data),
                   ", but there are ", tied.all().size());
     }
 
     // Inner folds cannot leak into a reported score, so they keep whole what they can.
-    const std::string too_few = concat("There are too few ", block_name(data), " of any size for ",
-                                       folds_, " inner folds, so ");
+    const std::string too_few = concat("There are too few ", cluster_name(data),
+                                       " of any size for ", folds_, " inner folds, so ");
     for (const auto& [whole, split] :
          {std::pair(data.groups, "dates"), std::pair(data.times, "groups")}) {
       if (whole.empty()) continue;
-      const Blocks blocks(data.rows(), {whole});
-      if (!will_do(blocks)) continue;
-      return {.folds = deal(blocks.all(), folds_, data),
+      const Clusters clusters(data.rows(), {whole});
+      if (!will_do(clusters)) continue;
+      return {.folds = deal(clusters.all(), folds_, data),
               .note = concat(too_few, "they split ", split, ".")};
     }
     const std::size_t folds = std::min(folds_, data.rows());
-    return {.folds = deal(Blocks(data.rows(), {}).all(), folds, data),
+    return {.folds = deal(Clusters(data.rows(), {}).all(), folds, data),
             .note = concat(too_few, folds, " folds were made row by row.")};
   }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 
+#include "ordkit/sdk/encoded_rows.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "ordkit/sdk/levels.hpp"
 
@@ -19,11 +20,13 @@ void check(int status) {
   throw Error("XGBoost: ", message.substr(0, message.find('\n')));
 }
 
-Handle make_matrix(MatrixView features, const Scaler& scaler) {
+Handle make_matrix(const EncodedRows& encoded, std::span<const std::size_t> rows) {
+  const std::size_t width = encoded.encoder().width();
+  std::vector<float> cells(rows.size() * width);
+  for (std::size_t i = 0; i < rows.size(); ++i) encoded.write(rows[i], cells.data() + i * width);
   DMatrixHandle matrix = nullptr;
-  check(XGDMatrixCreateFromMat(to_floats(features, scaler).data(), features.rows(),
-                               features.columns(), std::numeric_limits<float>::quiet_NaN(),
-                               &matrix));
+  check(XGDMatrixCreateFromMat(cells.data(), rows.size(), width,
+                               std::numeric_limits<float>::quiet_NaN(), &matrix));
   return {matrix, XGDMatrixFree};
 }
 
@@ -81,12 +84,17 @@ private:
   Handle handle_{nullptr, XGBoosterFree};
 };
 
+Dataset without_features(Dataset data) {
+  data.features = {nullptr, data.rows(), 0};
+  return data;
+}
+
 /// Some of the rows, and their scores so far.
 struct Side {
-  Side(const Dataset& whole, std::span<const std::size_t> rows, const Scaler& scaler)
-      : subset(whole, rows),
+  Side(const Dataset& whole, std::span<const std::size_t> rows, const EncodedRows& encoded)
+      : subset(without_features(whole), rows),
         data(subset.data()),
-        matrix(make_matrix(data.features, scaler)),
+        matrix(make_matrix(encoded, rows)),
         scores(rows.size()) {}
 
   Subset subset;
@@ -100,11 +108,11 @@ struct Side {
 Ensemble boost(Objective& objective, const BoostOptions& options, const Dataset& data,
                const Context& context, Report& report) {
   if (data.columns() == 0) throw Error("needs at least one feature");
-  Scaler scaler(data, Scaling::median);
+  const EncodedRows encoded(data, Encoding::trees);
   const Fold rows = hold_out(data, options.patience > 0 ? 0.1 : 0, data.seed);
-  Side train(data, rows.train, scaler);
+  Side train(data, rows.train, encoded);
   const auto held_out =
-      rows.test.empty() ? nullptr : std::make_unique<Side>(data, rows.test, scaler);
+      rows.test.empty() ? nullptr : std::make_unique<Side>(data, rows.test, encoded);
   const Side& watched = held_out ? *held_out : train;
   Booster booster({train.matrix.get(), watched.matrix.get()}, options, data.seed);
 
@@ -150,7 +158,7 @@ Ensemble boost(Objective& objective, const BoostOptions& options, const Dataset&
     context.advance(1 / static_cast<double>(rounds));
   }
   report.scalar("trees", best + 1).scalar("rows held out", rows.test.size()).series(curve);
-  return {booster.json(), best + 1, std::move(scaler)};
+  return {booster.json(), best + 1, encoded.encoder()};
 }
 
 }  // namespace ordkit::boosting

@@ -4,20 +4,8 @@
 
 namespace ordkit::boosting {
 
-std::vector<float> to_floats(MatrixView features, const Scaler& scaler) {
-  std::vector<float> cells;
-  cells.reserve(features.cells().size());
-  for (std::size_t i = 0; i < features.rows(); ++i) {
-    for (std::size_t j = 0; j < features.columns(); ++j) {
-      cells.push_back(std::isnan(features(i, j)) ? static_cast<float>(features(i, j))
-                                                 : scaler.apply<float>(j, features(i, j)));
-    }
-  }
-  return cells;
-}
-
-Ensemble::Ensemble(std::string_view json, std::size_t trees, Scaler scaler)
-    : scaler_(std::move(scaler)) {
+Ensemble::Ensemble(std::string_view json, std::size_t trees, Encoder encoder)
+    : encoder_(std::move(encoder)) {
   const auto model = nlohmann::json::parse(json);
   for (std::size_t t = 0; t < trees; ++t) {
     const auto& tree = model.at("learner").at("gradient_booster").at("model").at("trees").at(t);
@@ -44,7 +32,10 @@ Ensemble::Ensemble(std::string_view json, std::size_t trees, Scaler scaler)
 }
 
 Ensemble::Ensemble(Reader& in)
-    : scaler_(in), roots_(in.vector<std::uint32_t>()), nodes_(in.vector<Node>()) {
+    : encoder_(in, /*scaler_fills=*/false),
+      roots_(in.vector<std::uint32_t>()),
+      nodes_(in.vector<Node>()) {
+  Reader::require(encoder_.width() == in.columns(), "the trees' inputs");
   for (const std::uint32_t root : roots_) Reader::require(root < nodes_.size(), "a tree's root");
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
@@ -57,7 +48,10 @@ Ensemble::Ensemble(Reader& in)
 std::vector<double> Ensemble::predict(MatrixView features, const Context& context) const {
   std::vector<double> scores(features.rows());
   context.parallel_chunks(features.rows(), 256, [&](std::size_t begin, std::size_t end) {
-    const std::vector<float> cells = to_floats(features.slice(begin, end), scaler_);
+    std::vector<float> cells((end - begin) * features.columns());
+    for (std::size_t i = begin; i < end; ++i) {
+      encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
+    }
     for (const std::uint32_t root : roots_) {
       for (std::size_t i = begin; i < end; ++i) {
         const Node* node = &nodes_[root];

@@ -5,6 +5,7 @@
 #include "ordkit/components.hpp"
 #include "ordkit/interfaces.hpp"
 #include "ordkit/sdk/cuts.hpp"
+#include "ordkit/sdk/encoded_rows.hpp"
 #include "ordkit/sdk/export.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "ordkit/sdk/levels.hpp"

@@ -4,14 +4,18 @@
 
 namespace ordkit::neural {
 
-Inputs::Inputs(const Dataset& data, std::size_t bins) : scaler_(data) {
+Inputs::Inputs(const EncodedRows& rows, std::size_t bins) : encoder_(rows.encoder()) {
   constexpr std::size_t enough_rows = 10'000;
   constexpr float narrowest = 1e-6F;
-  for (std::size_t j = 0; j < data.columns() && bins > 1; ++j) {
-    std::vector<float> values;
-    for (std::size_t i = 0; i < data.rows(); i += 1 + data.rows() / enough_rows) {
-      values.push_back(scaler_.apply<float>(j, data.features(i, j)));
-    }
+  if (bins < 2) return;
+  std::vector<std::vector<float>> samples(encoder_.continuous_width());
+  std::vector<float> row(samples.size());
+  for (std::size_t i = 0; i < rows.count(); i += 1 + rows.count() / enough_rows) {
+    rows.write_continuous(i, row.data());
+    for (std::size_t j = 0; j < row.size(); ++j) samples[j].push_back(row[j]);
+  }
+  for (std::size_t j = 0; j < samples.size(); ++j) {
+    std::vector<float>& values = samples[j];
     std::ranges::sort(values);
     std::vector<float> edges{values.front()};
     for (std::size_t bin = 1; bin <= bins; ++bin) {
@@ -26,15 +30,15 @@ Inputs::Inputs(const Dataset& data, std::size_t bins) : scaler_(data) {
   }
 }
 
-Inputs::Inputs(Reader& in) : scaler_(in), ramps_(in.vector<Ramp>()) {
+Inputs::Inputs(Reader& in) : encoder_(in), ramps_(in.vector<Ramp>()) {
   Reader::require(
-      std::ranges::all_of(ramps_, [&](const Ramp& ramp) { return ramp.column < in.columns(); }),
-      "an input's column");
+      std::ranges::all_of(ramps_, [&](const Ramp& ramp) { return ramp.input < encoded_width_; }),
+      "a ramp's input");
 }
 
 void Inputs::add_ramps(float* inputs) const {
-  float* next = inputs + scaler_.columns().size();
-  for (const auto& [column, centre, slope] : ramps_) *next++ = (inputs[column] - centre) * slope;
+  float* next = inputs + encoded_width_;
+  for (const auto& [input, centre, slope] : ramps_) *next++ = (inputs[input] - centre) * slope;
   // In a loop of its own, which vectorises and so has no branch.
   for (float& ramp : std::span(next - ramps_.size(), next)) {
     ramp = std::min(1.0F, std::max(-1.0F, ramp));

@@ -15,7 +15,7 @@ void NetworkModel::each_row(MatrixView features, const Use& use) const {
   for (std::size_t first = 0; first < features.rows(); first += pass.capacity()) {
     const std::size_t count = std::min(pass.capacity(), features.rows() - first);
     for (std::size_t i = 0; i < count; ++i) {
-      inputs_.scaler().apply(features.row(first + i), pass.input(i));
+      inputs_.encoder().write(features.row(first + i), pass.input(i));
       inputs_.add_ramps(pass.input(i));
     }
     pass.forward();
@@ -32,14 +32,18 @@ void NetworkModel::each_row(MatrixView features, const Use& use) const {
 
 NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
                            const Dataset& data, const Context& context)
+    : NetworkModel(readout, loss, options, data, EncodedRows(data, Encoding::network), context) {}
+
+NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+                           const Dataset& data, const EncodedRows& encoded, const Context& context)
     : readout_(readout),
       levels_(data.levels()),
       rule_(options.decision),
       decision_(rule_ == Rule::mode ? DecisionRule::mode : DecisionRule::cost, data),
-      inputs_(data, options.bins),
+      inputs_(encoded, options.bins),
       network_(inputs_.width(), options.hidden, levels_ - 1 + readout.extra_outputs,
                readout.shared_score, options.activation),
-      report_(train(network_, loss, inputs_, options, data, context)) {
+      report_(train(network_, loss, inputs_, options, data, encoded, context)) {
   if (!data.detailed) return;
   const std::size_t rows = std::min<std::size_t>(data.rows(), 2'000);
   double crossed = 0;

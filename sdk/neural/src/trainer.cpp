@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <numbers>
+#include <optional>
 
 #include "ordkit/neural/adamw.hpp"
 #include "ordkit/neural/pass.hpp"
@@ -11,11 +12,6 @@
 
 namespace ordkit::neural {
 namespace {
-
-/// Many for a small table, where they are cheap, and few for a large one.
-std::size_t default_epochs(std::size_t rows) {
-  return std::clamp<std::size_t>(3'000'000 / rows, 8, 150);
-}
 
 /// P(y > k) in the training rows, kept strictly falling by half a row at every level.
 std::vector<double> prior_exceedance(const Dataset& data) {
@@ -31,24 +27,25 @@ std::vector<double> prior_exceedance(const Dataset& data) {
 class Trainer {
 public:
   Trainer(Network& network, const Loss& loss, const Inputs& inputs, const NetworkOptions& options,
-          const Dataset& data)
+          const Dataset& data, const EncodedRows& encoded)
       : network_(network),
         loss_(loss),
         options_(options),
         data_(data),
         inputs_(inputs),
-        scaled_(data.features.cells().size()),
+        width_(inputs.encoder().continuous_width()),
+        continuous_(data.rows() * width_),
         weight_scale_(static_cast<double>(data.rows()) / total_weight(data)),
         random_(data.seed),
         rows_(hold_out(data, options.patience > 0 ? 0.1 : 0, random_.next())),
         batch_(std::min(options.batch, rows_.train.size())),
-        epochs_(options.epochs > 0 ? options.epochs : default_epochs(data.rows())),
+        epochs_(options.epochs),
         pass_(network, batch_, random_.next()),
         optimiser_(network),
         gradient_(network.parameters().size()),
         best_(gradient_.size()) {
     for (std::size_t i = 0; i < data.rows(); ++i) {
-      inputs.scaler().apply(data.features.row(i), scaled_.data() + i * data.columns());
+      encoded.write_continuous(i, continuous_.data() + i * width_);
     }
     network.initialise(loss.prior_logits(prior_exceedance(data)), random_);
     training_curve_.reserve(epochs_);
@@ -79,6 +76,8 @@ public:
     return report(best_epoch);
   }
 
+  [[nodiscard]] const std::vector<double>& held_out_curve() const { return held_out_curve_; }
+
 private:
   static constexpr std::size_t plateau_epochs = 5;
 
@@ -94,7 +93,9 @@ private:
 
   void load_batch(std::span<const std::size_t> rows) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      std::copy_n(scaled_.data() + rows[i] * data_.columns(), data_.columns(), pass_.input(i));
+      float* const binary =
+          std::copy_n(continuous_.data() + rows[i] * width_, width_, pass_.input(i));
+      inputs_.encoder().write_binary(data_.features.row(rows[i]), binary);
       pass_.label(i, data_.ranks[rows[i]],
                   static_cast<float>(std::max(data_.weight(rows[i]) * weight_scale_, 1e-15)));
     }
@@ -105,8 +106,8 @@ private:
   /// Shuffled rows are seldom in the cache, and can arrive during the step before theirs.
   void prefetch(std::span<const std::size_t> rows) const {
     for (const std::size_t row : rows) {
-      __builtin_prefetch(scaled_.data() + row * data_.columns());
-      __builtin_prefetch(scaled_.data() + (row + 1) * data_.columns());
+      __builtin_prefetch(continuous_.data() + row * width_);
+      __builtin_prefetch(continuous_.data() + (row + 1) * width_);
       __builtin_prefetch(&data_.ranks[row]);
     }
   }
@@ -181,7 +182,8 @@ private:
   const NetworkOptions& options_;
   const Dataset& data_;
   const Inputs& inputs_;
-  std::vector<float> scaled_;  ///< Without the ramps, which would multiply the memory.
+  std::size_t width_;
+  std::vector<float> continuous_;  ///< Indicators and ramps would multiply the memory.
   double weight_scale_;
   Random random_;
   Fold rows_;
@@ -194,11 +196,46 @@ private:
   std::vector<double> training_curve_, held_out_curve_;
 };
 
+/// Many for a small table, where they are cheap, and few for a large one.
+std::size_t epochs_for(std::size_t rows) {
+  return std::clamp<std::size_t>(3'000'000 / rows, 8, 150);
+}
+
+/// With many inputs and much noise, a network soon learns its rows by heart. A short run on
+/// held-out rows shows it, and how many epochs are then enough.
+std::optional<std::size_t> epochs_before_overfitting(Network network, const Loss& loss,
+                                                     const Inputs& inputs, NetworkOptions options,
+                                                     const Dataset& data,
+                                                     const EncodedRows& encoded,
+                                                     const Context& context) {
+  constexpr double clear_rise = 1.02;
+  options.epochs = 20;
+  options.patience = 8;
+  options.schedule = Schedule::constant;
+  Trainer trial(network, loss, inputs, options, data, encoded);
+  trial.run(context);
+  const std::vector<double>& curve = trial.held_out_curve();
+  const auto best = std::ranges::min_element(curve);
+  if (curve.end() - best <= static_cast<std::ptrdiff_t>(options.patience) ||
+      std::min(curve.end()[-1], curve.end()[-2]) < clear_rise * *best) {
+    return std::nullopt;
+  }
+  return 4 + 2 * static_cast<std::size_t>(best - curve.begin() + 1);
+}
+
 }  // namespace
 
-Report train(Network& network, const Loss& loss, const Inputs& inputs,
-             const NetworkOptions& options, const Dataset& data, const Context& context) {
-  return Trainer(network, loss, inputs, options, data).run(context);
+Report train(Network& network, const Loss& loss, const Inputs& inputs, NetworkOptions options,
+             const Dataset& data, const EncodedRows& encoded, const Context& context) {
+  constexpr std::size_t worth_a_trial = 60;
+  const bool picks_epochs = options.epochs == 0;
+  if (picks_epochs) options.epochs = epochs_for(data.rows());
+  if (picks_epochs && options.patience == 0 && options.epochs >= worth_a_trial) {
+    options.epochs = epochs_before_overfitting(network, loss, inputs, options, data, encoded,
+                                               context.part("", 0))
+                         .value_or(options.epochs);
+  }
+  return Trainer(network, loss, inputs, options, data, encoded).run(context);
 }
 
 }  // namespace ordkit::neural

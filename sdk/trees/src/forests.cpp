@@ -10,11 +10,10 @@ namespace ordkit::trees {
 
 Forests::Forests(const std::vector<Target>& targets, const ForestOptions& options,
                  const Dataset& data, const Context& context)
-    : levels_(data.levels()),
-      scaler_(data, Scaling::median),
-      trees_each_(options.trees),
-      trees_(targets.size() * options.trees) {
-  const TrainingSet set(data, scaler_, options.splits, context);
+    : levels_(data.levels()), trees_each_(options.trees), trees_(targets.size() * options.trees) {
+  const EncodedRows encoded(data, Encoding::trees);
+  encoder_ = encoded.encoder();
+  const TrainingSet set(data, encoded, options.splits, context);
   context.parallel_for(trees_.size(), [&](std::size_t t) {
     trees_[t] = grow_tree(set, targets[t / trees_each_], options, derive_seed(data.seed, t));
     context.advance(1 / static_cast<double>(trees_.size()));
@@ -22,13 +21,14 @@ Forests::Forests(const std::vector<Target>& targets, const ForestOptions& option
 }
 
 Forests::Forests(Reader& in, std::size_t forests)
-    : levels_(in.levels()), scaler_(in), trees_each_(in.read<std::uint32_t>()) {
+    : levels_(in.levels()), encoder_(in), trees_each_(in.read<std::uint32_t>()) {
+  Reader::require(encoder_.width() == in.columns(), "the trees' inputs");
   Reader::require(trees_each_ > 0, "a forest has no trees");
   while (trees_.size() < forests * trees_each_) trees_.emplace_back(in);
 }
 
 void Forests::save(Writer& out) const {
-  out.write(scaler_, static_cast<std::uint32_t>(trees_each_));
+  out.write(encoder_, static_cast<std::uint32_t>(trees_each_));
   for (const Tree& tree : trees_) out.write(tree);
 }
 
@@ -39,7 +39,7 @@ void Forests::predict(MatrixView features, const Context& context, const Use& us
   context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
     std::vector<float> rows((end - begin) * features.columns());
     for (std::size_t i = begin; i < end; ++i) {
-      scaler_.apply(features.row(i), rows.data() + (i - begin) * features.columns());
+      encoder_.write(features.row(i), rows.data() + (i - begin) * features.columns());
     }
     for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
       Matrix totals(end - begin, levels_);

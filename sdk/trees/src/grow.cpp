@@ -56,8 +56,14 @@ public:
       *link = static_cast<Link>(tree_.nodes.size());
       auto divider = search_.divider(choice);
       const std::size_t left = partition(samples, spare, divider);
-      Node& node = tree_.nodes.emplace_back(
-          Node{.threshold = divider.threshold(), .feature = choice.feature, .children = {}});
+      // With no missing value to learn from, one follows the median, which is encoded as 0.
+      const float threshold = divider.threshold();
+      const bool missing_goes_right =
+          choice.meets_missing ? choice.missing_goes_right : threshold < 0;
+      Node& node = tree_.nodes.emplace_back(Node{.threshold = threshold,
+                                                 .feature = choice.feature,
+                                                 .missing_side = missing_goes_right ? 1U : 0U,
+                                                 .children = {}});
       // The left side stays in place and the right moves to the spare, so neither is copied back.
       stack.push_back({{spare, samples.size() - left}, samples.data() + left, &node.children[1]});
       stack.push_back({samples.first(left), spare + (samples.size() - left), &node.children[0]});

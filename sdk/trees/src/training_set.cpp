@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -10,29 +11,37 @@
 namespace ordkit::trees {
 namespace {
 
+/// Stands for a missing value, below or above all the encoded ones.
+constexpr float beyond_all = 1e30F;
+
 /// Each distinct value gets a bin if they are few enough; otherwise bins hold about equal counts.
-BinnedColumn bin(const std::vector<float>& values) {
-  std::vector<float> sorted = values;
+BinnedColumn choose_bins(std::vector<float> sorted, std::size_t most_bins) {
   std::ranges::sort(sorted);
   std::size_t distinct = 1;
   for (std::size_t i = 1; i < sorted.size(); ++i) distinct += sorted[i] > sorted[i - 1] ? 1 : 0;
 
   BinnedColumn column;
   for (std::size_t begin = 0; begin < sorted.size();) {
-    const std::size_t bins_left = max_bins - column.lowest.size();
+    const std::size_t bins_left = most_bins - column.lowest.size();
     std::size_t end =
-        begin + (distinct <= max_bins ? 1 : (sorted.size() - begin + bins_left - 1) / bins_left);
+        begin + (distinct <= most_bins ? 1 : (sorted.size() - begin + bins_left - 1) / bins_left);
     while (end < sorted.size() && sorted[end] == sorted[end - 1]) ++end;
     column.lowest.push_back(sorted[begin]);
     column.highest.push_back(sorted[end - 1]);
     begin = end;
   }
+  return column;
+}
+
+BinnedColumn fill_bins(BinnedColumn column, const std::vector<float>& values,
+                       float missing_as = 0) {
   const std::vector<double> starts(column.lowest.begin(), column.lowest.end());
   column.run = simd::round_up(starts.size()) / simd::lanes;
   column.bins.reserve(values.size());
   column.slots.reserve(values.size());
   for (const float value : values) {
-    const auto bin = static_cast<std::size_t>(rank_of(value, starts) - 1);
+    const auto bin =
+        static_cast<std::size_t>(rank_of(std::isnan(value) ? missing_as : value, starts) - 1);
     column.bins.push_back(static_cast<std::uint16_t>(bin));
     column.slots.push_back(
         static_cast<std::uint16_t>(bin % column.run * simd::lanes + bin / column.run));
@@ -40,9 +49,17 @@ BinnedColumn bin(const std::vector<float>& values) {
   return column;
 }
 
+BinnedColumn with_missing_bin(BinnedColumn column, const std::vector<float>& values,
+                              float missing_as) {
+  for (std::vector<float>* edges : {&column.lowest, &column.highest}) {
+    edges->insert(missing_as < 0 ? edges->begin() : edges->end(), missing_as);
+  }
+  return fill_bins(std::move(column), values, missing_as);
+}
+
 }  // namespace
 
-TrainingSet::TrainingSet(const Dataset& data, const Scaler& scaler, Splits splits,
+TrainingSet::TrainingSet(const Dataset& data, const EncodedRows& encoded, Splits splits,
                          const Context& context)
     : columns(data.columns()), levels(data.levels()), row_step(simd::round_up(columns)) {
   if (data.rows() > std::numeric_limits<std::int32_t>::max() / 2) throw Error("has too many rows");
@@ -56,21 +73,26 @@ TrainingSet::TrainingSet(const Dataset& data, const Scaler& scaler, Splits split
     weights.push_back(static_cast<float>(std::max(data.weight(row) / mean_weight, 1e-15)));
   }
 
-  if (splits == Splits::random) {
-    rows.resize(order.size() * row_step);
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      scaler.apply(data.features.row(order[i]), rows.data() + i * row_step);
-    }
-    return;
-  }
+  rows.resize(order.size() * row_step);
+  for (std::size_t i = 0; i < order.size(); ++i)
+    encoded.write(order[i], rows.data() + i * row_step);
+  if (splits == Splits::random) return;
+
   binned.resize(columns);
+  missing_last.resize(columns);
   context.parallel_for(columns, [&](std::size_t j) {
     std::vector<float> values(order.size());
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      values[i] = scaler.apply<float>(j, data.features(order[i], j));
+    for (std::size_t i = 0; i < order.size(); ++i) values[i] = rows[i * row_step + j];
+    std::vector<float> known = values;
+    if (std::erase_if(known, [](float value) { return std::isnan(value); }) == 0) {
+      binned[j] = fill_bins(choose_bins(std::move(known), max_bins), values);
+      return;
     }
-    binned[j] = bin(values);
+    const BinnedColumn edges = choose_bins(std::move(known), max_bins - 1);
+    binned[j] = with_missing_bin(edges, values, -beyond_all);
+    missing_last[j] = with_missing_bin(edges, values, beyond_all);
   });
+  rows = simd::Buffer();
 }
 
 }  // namespace ordkit::trees

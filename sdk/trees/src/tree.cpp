@@ -61,7 +61,7 @@ void Tree::add_leaves(std::span<const float> rows, Matrix& totals) const {
       for (std::size_t m = 0; m < before; ++m) {
         const std::size_t i = moving[m];
         const Node& node = nodes[static_cast<std::size_t>(at[i])];
-        at[i] = node.children[rows[(first + i) * columns + node.feature] > node.threshold ? 1 : 0];
+        at[i] = node.child(rows[(first + i) * columns + node.feature]);
         moving[left] = i;
         left += at[i] >= 0 ? 1 : 0;
       }

@@ -38,7 +38,7 @@ TEST(Compare, ChangingAFoldsTestRowsChangesNoByteOfItsModel) {
     const auto after = table_of(join(lines, "\n"), options);
     for (const std::string& spec : specs) {
       const auto bytes = [&](const lab::Table& table) {
-        return Model::fit(table, fold.train, spec, {.balance = true}, context()).to_bytes();
+        return Model::fit(table.select(fold.train), spec, {.balance = true}, context()).to_bytes();
       };
       EXPECT_TRUE(bytes(*before) == bytes(*after)) << spec;
     }
@@ -66,12 +66,15 @@ TEST(Compare, ALevelOnlyInTheTestFileIsScoredButNeverPredicted) {
   EXPECT_DOUBLE_EQ(models[1]["metrics"]["rps"], (1 + 4 + 4 + 1) / 16.0 / 4);
 }
 
-TEST(Encoding, ATickBoxTellsItsRowsApart) {
+TEST(Compare, OneValueAndMissingOnesTellTheirRowsApart) {
   for (const char* csv : {"tick,y\nyes,1\n,0\nyes,1\n,0\n", "tick,y\n1,1\n,0\n1,1\n,0\n"}) {
     const auto table = table_of(csv, {});
-    EXPECT_EQ(
-        Model::fit(*table, "ridge+round", {}, context()).predict(table->features, context()).ranks,
-        table->ranks);
+    for (const char* spec :
+         {"ridge+round", "ordered-logit", "forest+round", "boost(min_weight=0)+round"}) {
+      EXPECT_EQ(Model::fit(*table, spec, {}, context()).predict(table->features, context()).ranks,
+                table->ranks)
+          << spec;
+    }
   }
 }
 

@@ -133,7 +133,7 @@ TEST_F(Experiment, ErrorsGiveTheirPathBeforeAnyWork) {
   EXPECT_THAT(error(R"("modles": [])"), mentions("$.modles", "'models'"));
   EXPECT_THAT(error(R"("metrics": ["mae", "kappa"])"), mentions("$.metrics[1]"));
   EXPECT_THAT(error(R"("seed": "one")"), mentions("$.seed"));
-  EXPECT_THAT(error(R"("splits": ["kfold", "by-group"])"), mentions("$.data", "--group"));
+  EXPECT_THAT(error(R"("splits": ["kfold", "by-group"])"), mentions("$.data", "with \"group\""));
   EXPECT_THAT(error(R"("seed": 1, "seed": 2)"), mentions("twice"));
   EXPECT_THAT(error(R"("seed": 1,)"), mentions("study.json", "line 1"));
   EXPECT_THAT(error(R"("output": ".")"), mentions("files that no run made"));

@@ -53,8 +53,8 @@ TEST(ModelFile, AnyTruncationOrChangedByteIsRefused) {
 
 TEST(ModelFile, ANewerFormatOrAnAbsentPluginIsNamed) {
   std::string bytes = read(saved_models() / "baseline.ordkit");
-  bytes[8] = 2;
-  EXPECT_THAT(load_error(bytes), mentions("newer format 2"));
+  bytes[8] = 3;
+  EXPECT_THAT(load_error(bytes), mentions("newer format 3"));
 
   const std::string third_party =
       Model::fit(sample_table(), "plain-c+round", {}, context()).to_bytes();
@@ -62,7 +62,7 @@ TEST(ModelFile, ANewerFormatOrAnAbsentPluginIsNamed) {
   EXPECT_THAT(error_of([&] { Model::from_bytes(third_party, plain.context()); }),
               mentions("needs the plugin 'plain-c'", "--plugin-dir"));
 
-  std::string contents(lab::unseal(third_party));
+  std::string contents(lab::unseal(third_party).contents);
   contents[contents.rfind("plain-c\x01") + 7] = 2;
   EXPECT_THAT(load_error(lab::seal(contents)), mentions("newer version of the plugin 'plain-c'"));
 }
@@ -70,25 +70,37 @@ TEST(ModelFile, ANewerFormatOrAnAbsentPluginIsNamed) {
 TEST(ModelFile, HostileContentsUnderAValidChecksumAreRefusedOrHarmless) {
   const lab::Frame rows =
       lab::Frame::from_rows({"x1", "x2", "site"}, {{0.5, -1.0, "north"}, {{}, 9.0, {}}});
+  std::vector<std::string> files;
   for (const Descriptor& about : shipped_plugins()) {
-    if (about.kind == Kind::splitter) continue;
-    const std::string contents(lab::unseal(read(saved_models() / (about.name + ".ordkit"))));
+    if (about.kind != Kind::splitter)
+      files.push_back(read(saved_models() / (about.name + ".ordkit")));
+  }
+  const lab::Table table =
+      lab::read_table(saved_models() / "train.csv",
+                      {.target = "y", .levels = {"low", "mid", "high", "top"}}, context());
+  for (const char* spec :
+       {"ridge+round", "knn+round", "ordered-logit", "plain-c+round", "forest(trees=2)+round",
+        "ordinal-boost(rounds=2)", "corn(hidden=[4],epochs=1)"}) {
+    files.push_back(Model::fit(table, spec, {.detailed = spec[0] == 'r'}, context()).to_bytes());
+  }
+  for (const std::string& file : files) {
+    const auto [format, contents] = lab::unseal(file);
     Random random(1);
     int refused = 0;
     for (int round = 0; round < 300; ++round) {
-      std::string hostile = contents;
+      std::string hostile(contents);
       // The state is last, so most changes go there.
       const std::size_t from_end = random.below(1 + random.below(hostile.size()));
       hostile[hostile.size() - 1 - from_end] =
           static_cast<char>(std::array{0x00, 0x01, 0x7f, 0xff}[random.below(4)]);
       try {
         static_cast<void>(
-            Model::from_bytes(lab::seal(hostile), context()).predict(rows, context()));
+            Model::from_bytes(lab::seal(hostile, format), context()).predict(rows, context()));
       } catch (const Error&) {
         ++refused;
       }
     }
-    EXPECT_GT(refused, 0) << about.name;
+    EXPECT_GT(refused, 0);
   }
 }
 

@@ -81,13 +81,13 @@ std::pair<std::string, std::string> random_table(Random& random, std::size_t row
   file += dialect.line({"n", "kind", "y"});
   std::string expected = "n|kind\n";
   for (std::size_t i = 0; i < rows; ++i) {
-    const bool missing = i > 1 && random.below(8) == 0;
-    std::string number = missing ? "" : to_text(i == 0 ? 0.5 : 1e3 * random.normal());
+    const bool is_missing = i > 1 && random.below(8) == 0;
+    std::string number = is_missing ? "" : to_text(i == 0 ? 0.5 : 1e3 * random.normal());
     const std::string& word = words[i < 2 ? i : random.below(words.size())];
     expected += concat(number, "|", word, "|", i % 3, "\n");
     if (dialect.decimal_comma) std::ranges::replace(number, '.', ',');
-    file += dialect.line(
-        {missing ? std::array{"", "NA", "NULL"}[random.below(3)] : number, word, to_text(i % 3)});
+    file += dialect.line({is_missing ? std::array{"", "NA", "NULL"}[random.below(3)] : number, word,
+                          to_text(i % 3)});
     if (random.below(10) == 0) {
       file += random.below(2) == 0 ? dialect.line_end : dialect.line({"", "", ""});
     }
@@ -172,15 +172,12 @@ TEST(Reading, SizesPastTheLimitsAreRefused) {
   EXPECT_THAT(refusal(third + third + third), mentions("at most 16000000 bytes"));
   std::string wide = "y";
   std::string levels = "x,y\n";
-  std::string categories = "x,y\n";
   for (int i = 0; i < 10'005; ++i) {
     wide += concat(",c", i);
     levels += concat("1,", i % 1'001, "\n");
-    categories += concat("c", i % 2'001, ",", i % 2, "\n");
   }
   EXPECT_THAT(refusal(wide + "\n"), mentions("at most 10000 columns"));
   EXPECT_THAT(refusal(levels), mentions("more than 1000"));
-  EXPECT_THAT(refusal(categories), mentions("2001 categories", "--ignore"));
 }
 
 TEST(Reading, StrayQuotesNeverSwallowRows) {
@@ -197,7 +194,7 @@ TEST(Reading, ARepeatedHeaderIsSkippedOnlyIfItCannotBeARow) {
   EXPECT_EQ(read_text("a,y\nb,n\na,y\n", {.levels = {"n", "y"}}).rows(), 2);
 }
 
-TEST(Reading, TheWordsForAGapCanBeChosen) {
+TEST(Reading, TheMarkersOfMissingValuesCanBeChosen) {
   const std::string text = "c,x,y\nNA,1,1\nUS,-9.0,2\nDE,?,1\n,2,2\n";
   EXPECT_THAT(refusal(text), mentions("line 4", "'?'", "--missing"));
   EXPECT_EQ(contents(read_text(text, {.read = {.missing = {{"?", "-9"}}}})),
@@ -210,7 +207,10 @@ TEST(Reading, TheWordsForAGapCanBeChosen) {
   const Host host;
   EXPECT_EQ(contents(read_text("c,x,y\nNA,1,1\nUS,#N/A,2\nDE,2,1\n", {}, host.context())),
             "c|x\n|1|1\nUS||2\nDE|2|1\n");
-  EXPECT_THAT(host.said(), mentions("in 'c', NA counts as missing", "--missing ''"));
+  EXPECT_EQ(contents(read_text("c,y\nNA,1\nUS,2\n,1\n", {}, host.context())),
+            "c\nNA|1\nUS|2\n|1\n");
+  EXPECT_THAT(host.said(), mentions("in 'c', NA is a category"));
+  EXPECT_EQ(contents(read_text("c,y\nNA,1\nSpain,2\n,1\n")), "c\n|1\nSpain|2\n|1\n");
 }
 
 TEST(Reading, SignsAreReadAsWritten) {
@@ -229,7 +229,8 @@ TEST(Reading, ALongFileKeepsItsRowsInOrderThoughItsStartMisleads) {
   }
   std::vector<double> expected(rows);
   std::iota(expected.begin(), expected.end(), 0.0);
-  EXPECT_TRUE(read_text(text, {.ignore = {"skip"}}).features.cells.release() == expected);
+  EXPECT_TRUE(std::ranges::equal(read_text(text, {.ignore = {"skip"}}).features.columns[0].values(),
+                                 expected));
 }
 
 }  // namespace

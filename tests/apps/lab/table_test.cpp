@@ -35,7 +35,7 @@ TEST(Table, UselessColumnsAreLeftOutAndPitfallsNamed) {
   const Host host;
   const lab::Table table = read_text(text, {.categorical = {"CODE"}}, host.context());
   EXPECT_THAT(table.features.names(), ElementsAre("id", "leak", "code"));
-  EXPECT_EQ(table.features.columns[2].words.size(), 5);
+  EXPECT_EQ(table.features.columns[2].categories()->names.size(), 5);
   EXPECT_THAT(host.said(), mentions("'name' looks like an identifier", "'same' is constant",
                                     "'leak' copies the target", "'id' counts the rows",
                                     "level '2' has fewer than 5 rows"));
@@ -45,7 +45,8 @@ TEST(Table, CodesAndLabelsKeepTheirSpelling) {
   const lab::Table table = read_text(
       "c,g,y\n01,12345678901234567890,+1\n1,12345678901234567891,-1\n1.0,1.10,0\n1.10,1.1,1\n",
       {.group = "g", .categorical = {"c"}});
-  EXPECT_THAT(table.features.columns[0].words, ElementsAre("01", "1", "1.10"));
+  EXPECT_THAT(table.features.columns[0].categories()->names.entries(),
+              ElementsAre("01", "1", "1.10"));
   EXPECT_EQ(std::set(table.groups.keys.begin(), table.groups.keys.end()).size(), 4);
   EXPECT_THAT(table.levels.labels, ElementsAre("-1", "0", "+1"));
 }
@@ -54,9 +55,10 @@ TEST(Table, CategoriesThatLookAlikeStayApartWithAWarning) {
   const Host host;
   EXPECT_EQ(read_text("s,y\nNorth,1\nnorth.,2\nNorth,2\n", {}, host.context())
                 .features.columns[0]
-                .words.size(),
+                .categories()
+                ->names.size(),
             2);
-  EXPECT_THAT(host.said(), mentions("'North' and 'north.' count as different categories"));
+  EXPECT_THAT(host.said(), mentions("'North' and 'north.', which count as different categories"));
 }
 
 TEST(Table, CostTablesMayBeBareOrLabelledInAnyOrder) {
@@ -77,7 +79,8 @@ TEST(Table, CostTablesMayBeBareOrLabelledInAnyOrder) {
 TEST(Table, RowsWithoutATargetHaveNoSayInWhatAColumnIs) {
   std::string text = "kind,y\n";
   for (int i = 0; i < 30; ++i) text += concat("k", i % 3, ",", i % 2, "\nother ", i, ",\n");
-  EXPECT_THAT(read_text(text).features.columns.at(0).words, ElementsAre("k0", "k1", "k2"));
+  EXPECT_THAT(read_text(text).features.columns.at(0).categories()->names.entries(),
+              ElementsAre("k0", "k1", "k2"));
 }
 
 TEST(Table, AClosingTotalOrAverageIsNoLevel) {

@@ -9,7 +9,7 @@ TEST(Times, DatesInTheUsualSpellingsAreOneTime) {
   const auto times = [](const std::string& first, const std::string& second,
                         lab::DateOrder order = {}) {
     return read_text(concat("t;x;y\n", first, ";1;1\n", second, ";2;2\n"),
-                     {.time = "t", .dates = order})
+                     {.time = "t", .read = {.dates = order}})
         .times.keys;
   };
   constexpr std::int64_t day = 19'755 * ticks_per_time_unit;  // 2 February 2024
@@ -35,10 +35,10 @@ TEST(Times, DatesInTheUsualSpellingsAreOneTime) {
   }
 
   const Host host;
-  const auto slip = read_text("t,x,y\n2020-12-31,1,1\n2020-13-15,2,2\n2021-01-01,3,1\n",
-                              {.time = "t"}, host.context())
-                        .times.keys;
-  EXPECT_TRUE(slip[0] < slip[1] && slip[1] < slip[2]);
+  const auto invalid = read_text("t,x,y\n2020-12-31,1,1\n2020-13-15,2,2\n2021-01-01,3,1\n",
+                                 {.time = "t"}, host.context())
+                           .times.keys;
+  EXPECT_TRUE(invalid[0] < invalid[1] && invalid[1] < invalid[2]);
   EXPECT_THAT(host.said(), mentions("line 3, column 't': '2020-13-15' is not on the calendar"));
 }
 
@@ -46,7 +46,8 @@ std::vector<std::int64_t> days_of(const std::vector<std::string>& times,
                                   lab::DateOrder order = {}) {
   std::string text = "t,x,y\n";
   for (std::size_t i = 0; i < times.size(); ++i) text += concat(times[i], ",", i, ",", i % 2, "\n");
-  std::vector<std::int64_t> days = read_text(text, {.time = "t", .dates = order}).times.keys;
+  std::vector<std::int64_t> days =
+      read_text(text, {.time = "t", .read = {.dates = order}}).times.keys;
   for (std::int64_t& day : days) day /= ticks_per_time_unit;
   return days;
 }

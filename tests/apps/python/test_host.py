@@ -54,7 +54,7 @@ def test_categoricals_give_the_order_and_columns_match_by_name(table):
         model.fit(table[FEATURES], words.astype(str))
     with pytest.raises(ordkit.Error, match="lacks the column 'b'"):
         model.predict(table.drop(columns="b"))
-    with pytest.raises(ordkit.Error, match="'a' holds numbers as text, and 'none'"):
+    with pytest.raises(ordkit.Error, match="row 1, column 'a': 'none' is not a number"):
         OrdinalClassifier().fit(table[FEATURES].assign(a=["none", *map(str, table.a[1:])]), table.y)
     with pytest.warns(ordkit.OrdkitWarning, match="'south' was not seen"):
         model.predict(table.assign(site="south"))
@@ -184,3 +184,51 @@ def test_the_command_knows_a_category_that_looks_missing(tmp_path):
 def test_a_splitter_refuses_a_missing_group():
     with pytest.raises(ValueError, match="row 1 is missing"):
         list(ordkit.Splitter("by-group").split(groups=["a", None, "b"]))
+
+
+def test_times_of_any_type_are_features_that_the_command_reads_too(tmp_path):
+    steps = np.arange(40)
+    y = steps // 10
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(9 * steps, "D")
+    hours = pd.Timestamp("2024-01-01") + pd.to_timedelta(30 * steps, "min")
+    for values in (
+        days,
+        days.date,
+        days.tz_localize("Asia/Tokyo"),
+        days.to_period("D"),
+        hours.time,
+        pd.to_timedelta(5 * steps, "h"),
+    ):
+        X = pd.DataFrame({"when": values})
+        model = OrdinalClassifier("ridge+round").fit(X, y)
+        assert [row[0] for row in model.report_["children"][0]["report"]["tables"][0]["rows"]] == [
+            "when"
+        ]
+        model.save(tmp_path / "model")
+        X.to_csv(tmp_path / "rows.csv", index=False)
+        printed = command("predict", tmp_path / "model", tmp_path / "rows.csv").split()[1:]
+        assert list(map(int, printed)) == list(model.predict(X))
+        assert np.abs(model.predict(X) - y).mean() < 0.1
+
+
+def test_a_model_of_datetimes_also_takes_days_since_1970():
+    X = pd.DataFrame({"day": pd.to_datetime(["1970-01-02", "1970-01-12"])})
+    model = OrdinalClassifier("knn(k=1)+round").fit(X, [0, 1])
+    assert list(model.predict(pd.DataFrame({"day": [10, 2]}))) == [1, 0]
+
+
+def test_messages_name_arguments_and_not_flags(table):
+    X, y = table[FEATURES], table.y
+    with pytest.raises(ordkit.Error, match=r"name the column with groups=$"):
+        OrdinalClassifier("ridge+exact", inner_split="by-group").fit(X, y)
+    with pytest.raises(ordkit.Error, match=r"name the column with group=$"):
+        ordkit.compare(table, "y", split="by-group")
+    with pytest.warns(ordkit.OrdkitWarning, match=r"leave it out with DataFrame\.drop$"):
+        OrdinalClassifier("baseline").fit(X.assign(leak=y), y)
+
+
+def test_compare_takes_a_list_of_features(table):
+    listed = ordkit.compare(table, "y", models="ordered-logit", features=["a", "site"])
+    assert listed.mae.equals(
+        ordkit.compare(table[["a", "site", "y"]], "y", models="ordered-logit").mae
+    )

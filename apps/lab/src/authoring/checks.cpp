@@ -49,8 +49,7 @@ void valid_outputs(const Subject& subject) {
                               {"report", report}}));
 }
 
-void save_and_load(const Subject& subject) {
-  const Sample sample = subject.sample();
+void survives_saving(const Subject& subject, const Sample& sample) {
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   const Trained loaded = subject.load(fitted.saved(), sample, job->context());
@@ -59,6 +58,8 @@ void save_and_load(const Subject& subject) {
          "the loaded copy answers differently");
   expect(loaded.saved() == fitted.saved(), "the loaded copy saves other bytes");
 }
+
+void save_and_load(const Subject& subject) { survives_saving(subject, subject.sample()); }
 
 void same_seed(const Subject& subject) {
   const Sample sample = subject.sample();
@@ -142,6 +143,34 @@ void missing_values(const Subject& subject) {
   run(subject, sample);
   for (std::size_t i = 0; i < sample.features.rows(); ++i) sample.features(i, 1) = missing;
   run(subject, sample);
+}
+
+void categories(const Subject& subject) {
+  // One that has rows; a few; and more than there are rows.
+  for (const std::size_t count : {2, 6, 500}) {
+    Sample sample = subject.sample();
+    sample.add_categories(count);
+    for (Matrix* rows : {&sample.queries, &sample.features}) {
+      for (std::size_t i = 0; i < rows->rows(); i += 7) rows->row(i).back() = missing;
+      run(subject, sample);
+    }
+    if (subject.about().kind != Kind::splitter) survives_saving(subject, sample);
+  }
+}
+
+void unseen_categories(const Subject& subject) {
+  for (const std::size_t count : {6, 500}) {
+    Sample sample = subject.sample();
+    sample.add_categories(count);
+    const auto job = subject.job();
+    const Trained fitted = subject.fit(sample, job->context());
+    const auto answer_with = [&](double code) {
+      for (std::size_t i = 0; i < sample.queries.rows(); ++i) sample.queries.row(i).back() = code;
+      return fitted.answer(sample.queries, job->context());
+    };
+    expect(answer_with(ORDKIT_UNSEEN) == answer_with(static_cast<double>(count - 1)),
+           "two categories that had no training rows get different answers");
+  }
 }
 
 void absent_levels(const Subject& subject) {
@@ -247,7 +276,7 @@ std::string_view if_it_predicts(const Descriptor& about) {
   return about.kind == Kind::regressor || about.kind == Kind::model ? "" : "it predicts no rows";
 }
 std::string_view unless_mapper(const Descriptor& about) {
-  return about.kind == Kind::mapper ? "scores are never missing" : "";
+  return about.kind == Kind::mapper ? "scores are plain numbers" : "";
 }
 
 constexpr std::array checks{
@@ -272,6 +301,13 @@ constexpr std::array checks{
           "use data.weight(row), or leave takes_weights unset", if_fitted, weights},
     Check{"missing values", "valid outputs with NaN among the features, when fitting or predicting",
           "impute with Scaler, or test for std::isnan", unless_mapper, missing_values},
+    Check{"categories",
+          "valid outputs with one category, a few, or more than there are rows, some missing",
+          "encode with EncodedRows, or leave takes_categories unset to be given indicators",
+          unless_mapper, categories},
+    Check{"unseen categories", "one answer for all categories that had no training rows",
+          "take a code as a name, not as a number, and allow for ORDKIT_UNSEEN; Encoder does both",
+          if_it_predicts, unseen_categories},
     Check{"absent levels", "valid outputs when some levels, or all but one, have no rows",
           "size everything by data.levels(), and do not divide by a level's count", always,
           absent_levels},

@@ -72,6 +72,20 @@ void Sample::keep(const std::function<bool(Rank)>& wanted) {
   groups = gather(groups, rows);
 }
 
+void Sample::add_categories(std::size_t count) {
+  while (categories.size() < count) {
+    categories.push_back(names.emplace_back(concat("c", categories.size())).c_str());
+  }
+  schema.assign(features.columns(), {});
+  schema.back() = {ORDKIT_CATEGORY, 0, count, categories.data()};
+  Random random(count);
+  for (Matrix* rows : {&features, &queries}) {
+    for (std::size_t i = 0; i < rows->rows(); ++i) {
+      rows->row(i).back() = static_cast<double>(random.below(count - 1));
+    }
+  }
+}
+
 Dataset Sample::data() const {
   return {.features = features,
           .ranks = ranks,
@@ -80,7 +94,8 @@ Dataset Sample::data() const {
           .weights = weights,
           .times = times,
           .groups = groups,
-          .seed = 1};
+          .seed = 1,
+          .schema = schema};
 }
 
 Answer Trained::answer(MatrixView queries, const Context& context) const {

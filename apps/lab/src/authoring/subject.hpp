@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -18,6 +19,8 @@ struct Sample {
 
   /// Keeps only the rows that `wanted` accepts.
   void keep(const std::function<bool(Rank)>& wanted);
+  /// Makes the last column one of `count` categories, of which the last has no training rows.
+  void add_categories(std::size_t count);
   [[nodiscard]] Dataset data() const;
 
   Matrix features;
@@ -26,6 +29,9 @@ struct Sample {
   std::vector<double> level_values, weights;
   std::vector<std::int64_t> times, groups;
   Matrix costs;
+  std::deque<std::string> names;
+  std::vector<const char*> categories;
+  std::vector<ColumnInfo> schema;
 };
 
 /// Scores; cuts; ranks followed by probabilities; or folds. A row for each query, where there are

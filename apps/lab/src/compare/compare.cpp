@@ -12,15 +12,28 @@
 namespace ordkit::lab {
 namespace {
 
-std::vector<std::string> default_models(const Registry& registry) {
-  std::vector<std::string> specs{"ridge+exact",   "knn+round",      "ordered-logit",
-                                 "forest+round",  "ordered-forest", "cumulative-forest",
-                                 "ordinal-boost", "nnrank",         "or-cnn",
-                                 "coral",         "corn",           "condor",
-                                 "auto"};
+/// Whether a coefficient for every number and category is more than a fold can soon estimate.
+bool needs_penalty(const Design& design) {
+  std::size_t coefficients = 0;
+  for (const Column& column : design.train->features.columns) {
+    // A number may bring a flag, and categories a missing one.
+    coefficients += 1 + (column.categories() != nullptr ? column.categories()->names.size() : 1);
+  }
+  const auto rows = [](const Fold& fold) { return fold.train.size(); };
+  return coefficients >
+         std::clamp<std::size_t>(rows(std::ranges::min(design.folds, {}, rows)), 100, 500);
+}
+
+std::vector<std::string> default_models(const Design& design, const Registry& registry) {
+  const std::string logit = needs_penalty(design) ? "ordered-logit(l2=1)" : "ordered-logit";
+  std::vector<std::string> specs{
+      "ridge+exact",   "knn+round", logit,    "forest+round", "ordered-forest", "cumulative-forest",
+      "ordinal-boost", "nnrank",    "or-cnn", "coral",        "corn",           "condor",
+      "auto"};
   std::erase_if(specs, [&](const std::string& spec) {
     const std::size_t plus = spec.find('+');
-    return !registry.has(spec.substr(0, plus)) || !registry.has(spec.substr(plus + 1));
+    return !registry.has(spec.substr(0, spec.find_first_of("+("))) ||
+           (plus != std::string::npos && !registry.has(spec.substr(plus + 1)));
   });
   return specs;
 }
@@ -57,8 +70,8 @@ Entrant evaluate(const Design& design, const std::string& spec, const CompareOpt
 }  // namespace
 
 std::vector<std::string> models_to_compare(const std::vector<std::string>& models,
-                                           const Registry& registry) {
-  std::vector<std::string> wanted = models.empty() ? default_models(registry) : models;
+                                           const Design& design, const Registry& registry) {
+  std::vector<std::string> wanted = models.empty() ? default_models(design, registry) : models;
   wanted.emplace_back("baseline");
   std::vector<std::string> specs;
   std::set<std::string> seen;
@@ -80,12 +93,13 @@ Comparison compare(const Design& design, const CompareOptions& options, const Jo
   const Resampling resampling(design, options.fit.seed);
   Comparison comparison;
   std::vector<Entrant> entrants;
-  for (const std::string& spec : models_to_compare(options.models, job.registry())) {
+  for (const std::string& spec : models_to_compare(options.models, design, job.registry())) {
     try {
       entrants.push_back(evaluate(design, spec, options, resampling, job, hooks));
     } catch (const Error& failure) {
-      entrants.push_back({{{"spec", spec}, {"error", failure.what()}}, {}});
-      comparison.failures.push_back(concat(spec, " failed: ", failure.what()));
+      const std::string message = job.reword(failure.what());
+      entrants.push_back({{{"spec", spec}, {"error", message}}, {}});
+      comparison.failures.push_back(concat(spec, " failed: ", message));
     }
   }
 

@@ -1,7 +1,5 @@
 #include "ordkit/lab/design.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -16,32 +14,27 @@
 namespace ordkit::lab {
 namespace {
 
-/// Numbers each distinct row of features, across all the frames that it is shown.
+/// Numbers each distinct row of features, across frames that have one schema.
 class RowNumbers {
 public:
   std::vector<std::size_t> of(const Frame& frame) {
-    std::vector<std::size_t> numbers(frame.rows());
-    for (std::size_t i = 0; i < frame.rows(); ++i) {
-      std::uint64_t hash = 0;
-      for (std::size_t j = 0; j < frame.columns.size(); ++j) {
-        hash = derive_seed(hash, cell_hash(frame, i, j));
+    std::vector<std::uint64_t> hashes(frame.rows());
+    for (const Column& column : frame.columns) {
+      for (std::size_t i = 0; i < hashes.size(); ++i) {
+        const double cell = column.feature(i);
+        hashes[i] =
+            derive_seed(hashes[i], std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell));
       }
-      numbers[i] = known_.try_emplace(hash, known_.size()).first->second;
     }
+    std::vector<std::size_t> numbers;
+    for (const std::uint64_t hash : hashes)
+      numbers.push_back(known_.try_emplace(hash, known_.size()).first->second);
     return numbers;
   }
 
   [[nodiscard]] std::size_t count() const { return known_.size(); }
 
 private:
-  static std::uint64_t cell_hash(const Frame& frame, std::size_t row, std::size_t column) {
-    const double cell = frame.cells(row, column);
-    if (std::isnan(cell)) return 1;
-    if (!frame.columns[column].is_text) return std::bit_cast<std::uint64_t>(cell);
-    const std::string& word = frame.columns[column].words[static_cast<std::size_t>(cell)];
-    return XXH3_64bits(word.data(), word.size());
-  }
-
   std::unordered_map<std::uint64_t, std::size_t> known_;
 };
 
@@ -69,10 +62,9 @@ void warn_of_duplicates(const Design& design, const Context& context) {
 Design Design::split(std::shared_ptr<const Table> table, std::string splitter, std::uint64_t seed,
                      const Context& context) {
   if (splitter.empty()) splitter = table->times.keys.empty() ? "kfold" : "expanding";
-  const std::vector<std::size_t> rows = all_rows(table->rows());
   const FitOptions options{.seed = seed};
-  const TrainingRows whole(*table, rows, Encoding(table->features, rows), options);
-  Split split = split_rows(splitter, whole.data(), Purpose::evaluation, context);
+  Split split = split_rows(splitter, TrainingRows(*table, options, context).data(),
+                           Purpose::evaluation, context);
   if (!split.note.empty()) context.note(split.note);
 
   Design design{.train = table,
@@ -85,15 +77,15 @@ Design Design::split(std::shared_ptr<const Table> table, std::string splitter, s
 
 Design Design::held_out(Table train, const std::filesystem::path& test, const TableOptions& options,
                         const Context& context) {
-  CsvReader reader(test, options.read, train.features.names());
-  Table held = read_test_table(reader, train.features.columns, train.levels, options, context);
+  const auto source = open_source(test, options.read, train.features.names());
+  Table held = read_test_table(*source, schema_of(train.features), train.levels, options, context);
   std::vector<std::string> added = held.levels.labels;
   std::erase_if(added, [&](const std::string& label) {
     return std::ranges::count(train.levels.labels, label) > 0;
   });
   if (!added.empty()) {
     context.warn(
-        concat(held.features.source,
+        concat(held.features.origin.source,
                " has levels that training lacks, so no model predicts them: ", list_some(added)));
   }
 
@@ -114,22 +106,22 @@ bool Design::looks_ahead() const {
 }
 
 std::string Design::fold_label(std::size_t fold) const {
-  if (train != test) return std::filesystem::path(test->features.source).filename();
+  if (train != test) return std::filesystem::path(test->features.origin.source).filename();
   const std::vector<std::size_t>& rows = folds[fold].test;
   const auto span_of = [&](const RowKeys& column) {
     return std::ranges::minmax(rows, {}, [&](std::size_t row) { return column.keys[row]; });
   };
   if (looks_ahead()) {
     const auto [first, last] = span_of(test->times);
-    const Frame& dates = test->times.shown;
+    const Column& dates = test->times.shown;
     return test->times.keys[first] == test->times.keys[last]
-               ? dates.text(first, 0)
-               : concat(dates.text(first, 0), " to ", dates.text(last, 0));
+               ? dates.text(first)
+               : concat(dates.text(first), " to ", dates.text(last));
   }
   if (!test->groups.keys.empty()) {
     const auto [first, last] = span_of(test->groups);
     if (test->groups.keys[first] == test->groups.keys[last]) {
-      return test->groups.shown.text(first, 0);
+      return test->groups.shown.text(first);
     }
   }
   return concat("fold ", fold + 1);

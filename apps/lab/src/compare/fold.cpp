@@ -3,6 +3,7 @@
 #include "explain/probe.hpp"
 #include "ordkit/lab/compare.hpp"
 #include "ordkit/sdk/random.hpp"
+#include "table/binding.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -40,12 +41,13 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
 
   FoldResult result;
   Stopwatch watch;
-  const Model model = Model::fit(*design.train, rows.train, spec, fit, context);
+  const Model model = Model::fit(design.train->select(rows.train), spec, fit, context);
   result.fit_seconds = watch.lap();
-  const Frame& frame = design.test->features;
-  const Features features = model.encoding().encode(
-      frame, rows.test, has_test_file ? warn_of_unseen(frame, context) : nullptr);
-  result.prediction = model.component().predict(features.view(), context);
+  // A test file's unseen categories were told of when it was read.
+  result.prediction = model.component().predict(
+      features_for(model.schema(), design.test->features.select(rows.test), context,
+                   Unseen::expected),
+      context);
   result.predict_seconds = watch.lap();
   if (design.test->levels.size() > model.levels().size()) {
     result.prediction = on_wider_scale(result.prediction, model.levels(), design.test->levels);

@@ -107,7 +107,7 @@ Json describe(const Design& design) {
                      {"train_rows", design.folds[f].train.size()},
                      {"test_rows", design.folds[f].test.size()}});
   }
-  return {{"data", std::filesystem::path(table.features.source).filename()},
+  return {{"data", std::filesystem::path(table.features.origin.source).filename()},
           {"rows", table.rows()},
           {"features", table.features.columns.size()},
           {"target", table.target},

@@ -62,10 +62,10 @@ Json manifest(const Plan& plan, const std::map<std::string, std::string>& code,
       {"seed", options.fit.seed},
       {"experiment", plan.source},
       {"inner_split", resolve_spec(options.fit.inner_split, Kind::splitter, registry).text(true)}};
-  for (const std::string& spec : models_to_compare(options.models, registry)) {
-    json["models"][spec] = resolve_spec(spec, Kind::model, registry).text(true);
-  }
   for (const Study& study : plan.studies) {
+    for (const std::string& spec : models_to_compare(options.models, study.design, registry)) {
+      json["models"][spec] = resolve_spec(spec, Kind::model, registry).text(true);
+    }
     if (!study.design.splitter.empty()) {
       json["splits"][study.name] =
           resolve_spec(study.design.splitter, Kind::splitter, registry).text(true);
@@ -111,7 +111,8 @@ Comparison run_study(const Study& study, FitStore& store, PredictionFiles& predi
 ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& options,
                                  const Runtime& runtime, const Observer& observer,
                                  const std::function<void(std::string_view)>& on_comparison) {
-  const Observer once = without_repeats(observer);
+  Observer once = without_repeats(observer);
+  once.option_names = keys_for_flags();
   const Plan plan = read_plan(file, options, runtime, once);
   claim_folder(plan.output);
   PredictionFiles predictions(plan.output / "predictions", plan.inputs);

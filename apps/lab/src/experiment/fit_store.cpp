@@ -6,6 +6,7 @@
 
 #include "io/files.hpp"
 #include "model/envelope.hpp"
+#include "model/saved_columns.hpp"
 #include "model/strings.hpp"
 #include "ordkit/host/spec.hpp"
 #include "ordkit/lab/output.hpp"
@@ -27,12 +28,15 @@ std::string checksum_of_library_with(Function* function) {
 }
 
 std::string fingerprint(const Table& table) {
-  const auto cells = table.features.cells.cells();
+  const auto sum_of = [](auto cells) {
+    return checksum({reinterpret_cast<const char*>(cells.data()), cells.size_bytes()});
+  };
   Writer out;
-  out.write(checksum({reinterpret_cast<const char*>(cells.data()), cells.size_bytes()}));
+  write_schema(out, schema_of(table.features));
   for (const Column& column : table.features.columns) {
-    out.write(column.name);
-    write_strings(out, column.words);
+    const Categories* categories = column.categories();
+    out.write(categories != nullptr ? sum_of(std::span(categories->codes))
+                                    : sum_of(column.values()));
   }
   write_strings(out, table.levels.labels);
   out.write(table.levels.values, table.costs.cells(), table.ranks, table.weights, table.times.keys,
@@ -95,7 +99,7 @@ std::string FitStore::code_fingerprint(const std::string& spec,
 std::optional<FoldResult> FitStore::load(const fs::path& file, const std::string& spec) const {
   try {
     const std::string bytes = read_file(file);
-    Reader in(unseal(bytes));
+    Reader in(unseal(bytes).contents);
     const std::vector<std::string> called = read_strings(in);
     if (in.text() != code_fingerprint(spec, called)) return std::nullopt;
     for (const std::string& warning : read_strings(in)) job_.context().warn(warning);

@@ -131,8 +131,8 @@ private:
 
   DataSet read_data_set(const Node& node) {
     node.allow({"path", "name", "test", "splits", "target", "levels", "time", "group", "weight",
-                "ignore", "categorical", "cost", "balance", "dates", "decimal", "encoding",
-                "missing"});
+                "features", "ignore", "categorical", "cost", "balance", "dates", "decimal",
+                "encoding", "missing"});
     DataSet set{.node = node,
                 .path = input(node.at("path")),
                 .balance = node.flag("balance"),
@@ -144,14 +144,17 @@ private:
         .time = node.text("time"),
         .group = node.text("group"),
         .weight = node.text("weight"),
+        .features = node.texts("features"),
         .ignore = node.texts("ignore"),
         .categorical = node.texts("categorical"),
         .read = {.encoding = node.text("encoding", options_.read.encoding),
                  .decimal = options_.read.decimal,
-                 .missing = node.find("missing") ? node.texts("missing") : options_.read.missing}};
+                 .missing = node.find("missing") ? node.texts("missing") : options_.read.missing,
+                 .dates = options_.read.dates}};
     if (const auto cost = node.find("cost")) set.table.cost = input(*cost);
     if (const auto dates = node.find("dates")) {
-      set.table.dates = dates->blame([name = dates->text()] { return parse_date_order(name); });
+      set.table.read.dates =
+          dates->blame([name = dates->text()] { return parse_date_order(name); });
     }
     if (const auto decimal = node.find("decimal")) {
       set.table.read.decimal =
@@ -206,14 +209,23 @@ private:
 
 }  // namespace
 
+OptionNames keys_for_flags() {
+  OptionNames names{{"--split", R"("splits")"}};
+  for (const char* key : {"levels", "time", "group", "weight", "features", "ignore", "categorical",
+                          "cost", "balance", "dates", "decimal", "encoding", "missing"}) {
+    names[concat("--", key)] = concat("\"", key, "\"");
+  }
+  return names;
+}
+
 Plan read_plan(const fs::path& file, const ExperimentOptions& options, const Runtime& runtime,
                const Observer& observer) {
   try {
     return PlanReader(file, options, runtime, observer).read();
   } catch (const UsageError& failure) {
-    throw UsageError(file.string(), ": ", failure.what());
+    throw UsageError(file.string(), ": ", reword(failure.what(), observer.option_names));
   } catch (const Error& failure) {
-    throw Error(file.string(), ": ", failure.what());
+    throw Error(file.string(), ": ", reword(failure.what(), observer.option_names));
   }
 }
 

@@ -28,6 +28,9 @@ struct Plan {
   std::vector<Study> studies{};
 };
 
+/// Messages name an option by its key in the file.
+OptionNames keys_for_flags();
+
 /// An error gives the JSON path, such as $.models[2].
 Plan read_plan(const std::filesystem::path& file, const ExperimentOptions& options,
                const Runtime& runtime, const Observer& observer);

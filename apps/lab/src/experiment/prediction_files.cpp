@@ -34,8 +34,8 @@ void write_rows(OutputFile& file, const Design& design, std::span<const FoldResu
   for (std::size_t f = 0; f < results.size(); ++f) {
     for (std::size_t i = 0; i < design.folds[f].test.size(); ++i) {
       const std::size_t row = design.folds[f].test[i];
-      std::string line =
-          concat(table.features.lines[row], ",", f + 1, ",", csv.label(table.ranks[row]), ",");
+      std::string line = concat(table.features.origin.line(row), ",", f + 1, ",",
+                                csv.label(table.ranks[row]), ",");
       csv.append(results[f].prediction, i, line);
       file.write(line);
     }

@@ -1,9 +1,10 @@
 #include "ordkit/lab/explain.hpp"
 
+#include "explain/columns.hpp"
 #include "explain/probe.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "render/messages.hpp"
-#include "sources/delimited/csv_reader.hpp"
+#include "table/binding.hpp"
 #include "table/test_table.hpp"
 
 namespace ordkit::lab {
@@ -11,19 +12,18 @@ namespace {
 
 /// It has no ranks if the file has no target.
 Table read_rows(const Model& model, const ExplainOptions& options, const Context& context) {
-  const std::vector<Column>& columns = model.encoding().columns();
   const ReadOptions read = model.read_options(options.read);
-  CsvReader reader(options.data, read, names_of(columns));
-  if (!reader.columns().find(model.target())) {
-    context.note(concat(reader.source(), " has no ", quote(model.target()),
+  const auto source = open_source(options.data, read, names_of(model.schema()));
+  if (!source->columns().find(model.target())) {
+    context.note(concat(source->name(), " has no ", quote(model.target()),
                         " column, which importance needs"));
-    return {.features = reader.read_all(request_features(reader, columns), context)};
+    return {.features = read_conformed(*source, model.schema(), context)};
   }
   TableOptions table{.target = model.target(), .read = read};
   if (Levels::of_numbers(model.levels().values).labels != model.levels().labels) {
     table.levels = model.levels().labels;
   }
-  return read_test_table(reader, columns, model.levels(), table, context);
+  return read_test_table(*source, model.schema(), model.levels(), table, context);
 }
 
 }  // namespace
@@ -33,7 +33,8 @@ std::string explain(const Model& model, const ExplainOptions& options, const Job
             {"target", model.target()},
             {"levels", model.levels().labels},
             {"level_weights", model.level_weights()},
-            {"columns", names_of(model.encoding().columns())},
+            {"columns", names_of(model.schema())},
+            {"schema", describe_columns(model)},
             {"has_probabilities", model.component().has_probabilities()},
             {"notes", model.notes()},
             {"provenance", parse_json(model.provenance())},
@@ -41,11 +42,9 @@ std::string explain(const Model& model, const ExplainOptions& options, const Job
   if (!options.data.empty()) {
     job.begin("explaining");
     const Table table = read_rows(model, options, job.context());
-    const Probe probe(
-        model, table, all_rows(table.features.rows()),
-        {.seed = options.seed, .on_unseen = warn_of_unseen(table.features, job.context())},
-        job.context());
-    json["data"] = std::filesystem::path(table.features.source).filename();
+    const Probe probe(model, table, all_rows(table.features.rows()), {.seed = options.seed},
+                      job.context());
+    json["data"] = std::filesystem::path(table.features.origin.source).filename();
     json["rows"] = probe.rows();
     if (!table.ranks.empty()) {
       json["mae"] = probe.mean_error();

@@ -5,28 +5,37 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <set>
 
+#include "frame/features.hpp"
+#include "ordkit/sdk/moments.hpp"
 #include "ordkit/sdk/random.hpp"
-#include "ordkit/sdk/scaler.hpp"
+#include "table/binding.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-/// Those after the first, in order. Each costs a prediction of every row, hence the limit.
-std::vector<std::size_t> commonest_categories(const Matrix& features, std::size_t start,
-                                              std::size_t count) {
-  constexpr std::size_t most = 50;
+/// In order. Each costs a prediction of every row, so of many, only the commonest are taken.
+std::vector<std::size_t> categories_to_try(const Matrix& features, std::size_t column,
+                                           std::size_t count) {
+  constexpr std::size_t few = 50;
+  constexpr std::size_t commonest = 10;
+  std::vector<std::size_t> categories = all_rows(count);
+  if (count <= few) return categories;
   std::vector<std::size_t> rows_of(count);
   for (std::size_t i = 0; i < features.rows(); ++i) {
-    for (std::size_t c = 0; c < count; ++c) rows_of[c] += features(i, start + c) == 1 ? 1 : 0;
+    if (features(i, column) >= 0) ++rows_of[static_cast<std::size_t>(features(i, column))];
   }
-  std::vector<std::size_t> categories = all_rows(count);
-  std::erase(categories, 0);
   std::ranges::stable_sort(categories, std::greater{}, [&](std::size_t c) { return rows_of[c]; });
-  categories.resize(std::min(categories.size(), most));
+  categories.resize(commonest);
   std::ranges::sort(categories);
   return categories;
+}
+
+bool has_missing(const Matrix& features, std::size_t column) {
+  return std::ranges::any_of(std::views::iota(std::size_t{0}, features.rows()),
+                             [&](std::size_t row) { return std::isnan(features(row, column)); });
 }
 
 }  // namespace
@@ -39,7 +48,8 @@ Probe::Probe(const Model& model, const Table& table, std::span<const std::size_t
     Random(options.seed).shuffle(sample);
     sample.resize(options.rows);
   }
-  features_ = Matrix(model.encoding().encode(table.features, sample, options.on_unseen).view());
+  features_ =
+      features_for(model.schema(), table.features.select(sample), context_, Unseen::expected);
   for (const std::size_t row : sample) {
     if (!table.ranks.empty()) {
       truths_.push_back(table.levels.values[static_cast<std::size_t>(table.ranks[row])]);
@@ -73,30 +83,22 @@ std::vector<double> Probe::mean_shares(const Matrix& features) const {
 }
 
 Json Probe::importance() const {
-  const Encoding& encoding = model_.encoding();
   const double intact = mean_error();
-  std::vector<Json> columns(encoding.columns().size());
+  std::vector<Json> columns(model_.schema().size());
   context_.parallel_for(columns.size(), [&](std::size_t j) {
     Random random(derive_seed(options_.seed, j));
     Matrix shuffled = features_;
     std::vector<double> rises;
     while (rises.size() < options_.shuffles) {
-      // The indicators of a text column move together.
       const std::vector<std::size_t> order = random.permutation(rows());
-      for (std::size_t i = 0; i < rows(); ++i) {
-        for (std::size_t f = encoding.start(j); f < encoding.start(j + 1); ++f) {
-          shuffled(i, f) = features_(order[i], f);
-        }
-      }
+      for (std::size_t i = 0; i < rows(); ++i) shuffled(i, j) = features_(order[i], j);
       rises.push_back(mean_error(shuffled) - intact);
     }
     const auto [low, high] = std::ranges::minmax(rises);
     const double mean =
         std::accumulate(rises.begin(), rises.end(), 0.0) / static_cast<double>(rises.size());
-    columns[j] = {{"column", encoding.columns()[j].name},
-                  {"mae_increase", mean},
-                  {"low", low},
-                  {"high", high}};
+    columns[j] = {
+        {"column", model_.schema()[j].name}, {"mae_increase", mean}, {"low", low}, {"high", high}};
     context_.advance(0.7 / static_cast<double>(columns.size()));
   });
   std::ranges::stable_sort(columns, std::greater{},
@@ -109,76 +111,88 @@ Json Probe::effect(std::size_t column, const std::string& change, const std::vec
   std::ranges::transform(to, from, to.begin(), std::minus{});
   const Levels& levels = model_.levels();
   const double on_level = std::inner_product(to.begin(), to.end(), levels.values.begin(), 0.0);
-  return {{"column", model_.encoding().columns()[column].name},
+  return {{"column", model_.schema()[column].name},
           {"change", change},
           {"level", levels.are_falling_numbers() ? -on_level : on_level},
           {"probabilities", to}};
 }
 
-Json Probe::numeric_effects(std::size_t column) const {
-  const std::size_t feature = model_.encoding().start(column);
-  std::vector<double> values(rows());
-  for (std::size_t i = 0; i < rows(); ++i) values[i] = features_(i, feature);
-  const double factor =
-      Scaler({.features = {values.data(), rows(), 1}, .weights = weights_}).columns()[0].factor;
-  if (factor == 0) return Json::array();
-
+std::vector<double> Probe::shares_with(std::size_t column, double scale, double shift) const {
   Matrix moved = features_;
-  const auto shares_at = [&](double scale, double shift) {
-    for (std::size_t i = 0; i < rows(); ++i) moved(i, feature) = scale * values[i] + shift;
-    return mean_shares(moved);
+  for (std::size_t i = 0; i < rows(); ++i) {
+    moved(i, column) = scale == 0 ? shift : scale * moved(i, column) + shift;
+  }
+  return mean_shares(moved);
+}
+
+Json Probe::numeric_effects(std::size_t column) const {
+  const ColumnType& type = model_.schema()[column];
+  const bool is_time = type.kind == ColumnKind::time;
+  const auto show = [&](double value) {
+    return is_time ? time_text(value, type.time.kind) : to_text(value);
   };
-  const auto one = [&](const std::string& change, const auto& from, const auto& to) {
-    return Json::array({effect(column, change, from, to)});
+  Json effects = Json::array();
+  const auto add = [&](const std::string& change, const auto& from, const auto& to) {
+    effects.push_back(effect(column, change, from, to));
   };
-  std::set<double> distinct;
-  std::ranges::copy_if(values, std::inserter(distinct, distinct.end()),
-                       [](double value) { return !std::isnan(value); });
+  const auto shares_at = [&](double value) { return shares_with(column, 0, value); };
+  const auto shares_moved = [&](double shift) { return shares_with(column, 1, shift); };
+
+  std::vector<double> cells(rows());
+  for (std::size_t i = 0; i < rows(); ++i) cells[i] = features_(i, column);
+  const Dataset alone{.features = {cells.data(), rows(), 1}, .weights = weights_};
+  const double factor = column_moments(alone)[0].per_deviation();
+  const std::vector<double> values = column_values(alone, 0, rows());
+  const std::set<double> distinct(values.begin(), values.end());
   // Half a deviation either way may reach no other value of a discrete column, and no tree's split.
   if (distinct.size() == 2) {
     const auto [low, high] = std::ranges::minmax(distinct);
-    return one(concat(low, " to ", high), shares_at(0, low), shares_at(0, high));
-  }
-  if (factor > 1 &&
-      std::ranges::all_of(distinct, [](double value) { return value == std::floor(value); })) {
-    std::vector<double> from = shares_at(1, -1);
-    std::vector<double> to = shares_at(1, 1);
+    add(concat(show(low), " to ", show(high)), shares_at(low), shares_at(high));
+  } else if (factor > 1 && std::ranges::all_of(
+                               distinct, [](double value) { return value == std::floor(value); })) {
+    const std::vector<double> from = shares_moved(-1);
+    std::vector<double> to = shares_moved(1);
     for (std::size_t k = 0; k < to.size(); ++k) to[k] = std::midpoint(from[k], to[k]);
-    return one("+1", from, to);
+    add(is_time ? "+1 day" : "+1", from, to);
+  } else if (factor > 0) {
+    const std::string step = is_time && factor > 1
+                                 ? time_text(1 / factor, TimeKind::duration)
+                                 : fmt::format("{:.3g}{}", 1 / factor, is_time ? " days" : "");
+    add(concat("+", step, " (1 SD)"), shares_moved(-0.5 / factor), shares_moved(0.5 / factor));
   }
-  return one(fmt::format("+{:.3g} (1 SD)", 1 / factor), shares_at(1, -0.5 / factor),
-             shares_at(1, 0.5 / factor));
+  if (!values.empty() && values.size() < rows()) {
+    const double median = RobustSpread(values).median();
+    add("empty to " + show(median), shares_at(missing_value), shares_at(median));
+  }
+  return effects;
 }
 
 Json Probe::category_effects(std::size_t column) const {
-  const std::vector<std::string>& categories = model_.encoding().columns()[column].words;
-  const std::size_t start = model_.encoding().start(column);
-  Matrix moved = features_;
-  const auto shares_at = [&](std::size_t category) {
-    for (std::size_t i = 0; i < rows(); ++i) {
-      for (std::size_t c = 0; c < categories.size(); ++c) {
-        moved(i, start + c) = c == category ? 1 : 0;
-      }
-    }
-    return mean_shares(moved);
+  const Dictionary& names = model_.schema()[column].categories;
+  const std::vector<std::size_t> categories = categories_to_try(features_, column, names.size());
+  const auto shares_at = [&](std::size_t c) {
+    return shares_with(column, 0, static_cast<double>(c));
   };
-  if (categories.size() == 1) {
-    return Json::array({effect(column, "empty to " + categories[0], shares_at(1), shares_at(0))});
-  }
-  const std::vector<double> from = shares_at(0);
   Json effects = Json::array();
-  for (const std::size_t c : commonest_categories(features_, start, categories.size())) {
+  if (categories.empty()) return effects;
+  const std::string& first = names[categories.front()];
+  const std::vector<double> at_first = shares_at(categories.front());
+  for (const std::size_t c : std::span(categories).subspan(1)) {
+    effects.push_back(effect(column, concat(first, " to ", names[c]), at_first, shares_at(c)));
+  }
+  if (has_missing(features_, column)) {
     effects.push_back(
-        effect(column, concat(categories[0], " to ", categories[c]), from, shares_at(c)));
+        effect(column, "empty to " + first, shares_with(column, 0, missing_value), at_first));
   }
   return effects;
 }
 
 Json Probe::effects() const {
-  const std::vector<Column>& columns = model_.encoding().columns();
+  const Schema& columns = model_.schema();
   std::vector<Json> by_column(columns.size());
   context_.parallel_for(columns.size(), [&](std::size_t j) {
-    by_column[j] = columns[j].is_text ? category_effects(j) : numeric_effects(j);
+    by_column[j] =
+        columns[j].kind == ColumnKind::category ? category_effects(j) : numeric_effects(j);
     context_.advance(0.3 / static_cast<double>(columns.size()));
   });
   Json effects = Json::array();

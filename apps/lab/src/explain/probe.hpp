@@ -15,7 +15,6 @@ struct ProbeOptions {
   std::size_t rows = 2'000;  ///< A larger table is sampled.
   std::size_t shuffles = 5;
   std::uint64_t seed = 0;
-  Encoding::OnUnseen on_unseen{};
 };
 
 class Probe {
@@ -32,7 +31,7 @@ public:
   [[nodiscard]] Json importance() const;
 
   /// The mean change in each level's probability: per standard deviation or step of a numeric
-  /// column, and from the first category of a text column to each other one.
+  /// column, from the first category to each other common one, and from missing to a typical value.
   [[nodiscard]] Json effects() const;
 
 private:
@@ -41,6 +40,10 @@ private:
   [[nodiscard]] std::vector<double> mean_shares(const Matrix& features) const;
   [[nodiscard]] Json effect(std::size_t column, const std::string& change,
                             const std::vector<double>& from, std::vector<double> to) const;
+  /// `mean_shares`, with one column's cells replaced by `scale * cell + shift`. With a scale of 0,
+  /// missing ones are too.
+  [[nodiscard]] std::vector<double> shares_with(std::size_t column, double scale,
+                                                double shift) const;
   [[nodiscard]] Json numeric_effects(std::size_t column) const;
   [[nodiscard]] Json category_effects(std::size_t column) const;
 

@@ -16,15 +16,15 @@ std::uint64_t checksum_of(std::string_view contents, std::uint32_t format) {
 
 }  // namespace
 
-std::string seal(std::string_view contents) {
+std::string seal(std::string_view contents, std::uint32_t format) {
   Writer header;
-  header.write(model_format);
-  header.write(checksum_of(contents, model_format));
+  header.write(format);
+  header.write(checksum_of(contents, format));
   header.write(contents.size());
   return concat(model_magic, header.bytes(), contents);
 }
 
-std::string_view unseal(std::string_view file) {
+Unsealed unseal(std::string_view file) {
   if (!file.starts_with(model_magic)) throw Error("it is not an ordkit model");
   file.remove_prefix(model_magic.size());
   if (file.size() < header_bytes) throw Error("the file is truncated");
@@ -41,7 +41,7 @@ std::string_view unseal(std::string_view file) {
   if (contents.size() > size || checksum != checksum_of(contents, format)) {
     throw Error("the file is damaged or was altered: its checksum does not match");
   }
-  return contents;
+  return {format, contents};
 }
 
 }  // namespace ordkit::lab

@@ -1,12 +1,11 @@
 #include "ordkit/lab/model.hpp"
 
-#include <set>
-
 #include "model/training_rows.hpp"
 #include "ordkit/components.hpp"
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/sdk/levels.hpp"
+#include "table/binding.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -24,27 +23,32 @@ Json provenance_of(const Table& table, const FitOptions& options) {
 
 }  // namespace
 
-Model Model::fit(const Table& table, const std::string& spec, const FitOptions& options,
+Model Model::fit(Table table, const std::string& spec, const FitOptions& options,
                  const Context& context) {
-  return fit(table, all_rows(table.rows()), spec, options, context);
-}
-
-Model Model::fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
-                 const FitOptions& options, const Context& context) {
-  Model model(Encoding(table.features, rows));
+  Model model;
+  model.schema_ = schema_of(table.features);
   model.spec_ = parse_json(describe_component(Kind::model, spec, context).json).at("spec");
   model.target_ = table.target;
   model.levels_ = table.levels;
   model.notes_ = table.notes;
   model.provenance_ = dump_json(provenance_of(table, options));
   model.level_weights_.resize(table.levels.size());
-  for (const std::size_t row : rows) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
     model.level_weights_[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
   }
+  model.summaries_.resize(options.detailed ? model.schema_.size() : 0);
+  context.parallel_for(model.summaries_.size(), [&](std::size_t j) {
+    model.summaries_[j] = ColumnSummary::of(table.features.columns[j], table.weights);
+  });
 
-  const TrainingRows training(table, rows, model.encoding_, options);
-  model.component_ = fit_component<OrdinalModel>(spec, training.data(), context);
+  const TrainingRows training(std::move(table), options, context);
+  model.adopt(fit_component<OrdinalModel>(spec, training.data(), context));
   return model;
+}
+
+void Model::adopt(std::shared_ptr<const OrdinalModel> component) {
+  component_ = std::move(component);
+  for (std::size_t j = 0; j < schema_.size(); ++j) schema_[j].is_used = uses_column(*component_, j);
 }
 
 ReadOptions Model::read_options(ReadOptions given) const {
@@ -53,31 +57,16 @@ ReadOptions Model::read_options(ReadOptions given) const {
   if (given.decimal == DecimalMark::detect && mark.is_string()) {
     given.decimal = parse_decimal_mark(mark.get<std::string>());
   }
-  const Json words = provenance["missing"];
-  if (!given.missing && words.is_array() && std::ranges::all_of(words, &Json::is_string)) {
-    given.missing = words.get<std::vector<std::string>>();
+  const Json markers = provenance["missing"];
+  if (!given.missing && markers.is_array() && std::ranges::all_of(markers, &Json::is_string)) {
+    given.missing = markers.get<std::vector<std::string>>();
   }
   return given;
 }
 
-Prediction Model::predict(const Frame& frame, const Context& context) const {
-  const Features features =
-      encoding_.encode(frame, all_rows(frame.rows()), warn_of_unseen(frame, context));
-  return component_->predict(features.view(), context);
-}
-
-Encoding::OnUnseen warn_of_unseen(const Frame& frame, const Context& context) {
-  using Seen = std::set<std::pair<std::size_t, std::string>>;
-  return [&frame, &context, seen = std::make_shared<Seen>()](std::size_t row, std::size_t column) {
-    constexpr std::size_t most_warnings = 10;
-    if (seen->size() > most_warnings || !seen->emplace(column, frame.text(row, column)).second) {
-      return;
-    }
-    context.warn(seen->size() > most_warnings
-                     ? concat(frame.source, " has more categories that were not seen in training")
-                     : concat(frame.where(row, column), ": ", quote(frame.text(row, column)),
-                              " was not seen in training, and counts as missing"));
-  };
+Prediction Model::predict(Frame frame, const Context& context) const {
+  return component_->predict(features_for(schema_, std::move(frame), context, Unseen::warn),
+                             context);
 }
 
 }  // namespace ordkit::lab

@@ -5,6 +5,8 @@
 
 #include "io/files.hpp"
 #include "model/envelope.hpp"
+#include "model/format_1.hpp"
+#include "model/saved_columns.hpp"
 #include "model/strings.hpp"
 #include "ordkit/components.hpp"
 #include "ordkit/host/json.hpp"
@@ -30,7 +32,9 @@ Levels read_levels(Reader& in) {
 
 std::string Model::to_bytes() const {
   Writer out;
-  out.write(encoding_, spec_, target_);
+  write_schema(out, schema_);
+  write_summaries(out, summaries_);
+  out.write(spec_, target_);
   write_strings(out, levels_.labels);
   out.write(levels_.values, level_weights_);
   write_strings(out, notes_);
@@ -40,8 +44,12 @@ std::string Model::to_bytes() const {
 }
 
 Model Model::from_bytes(std::string_view bytes, const Context& context) {
-  Reader in(unseal(bytes));
-  Model model{Encoding(in)};
+  const auto [format, contents] = unseal(bytes);
+  const std::string migrated = format == 1 ? migrate_format_1(contents) : "";
+  Reader in(format == 1 ? migrated : contents);
+  Model model;
+  model.schema_ = read_schema(in);
+  model.summaries_ = read_summaries(in, model.schema_);
   model.spec_ = in.text();
   model.target_ = in.text();
   model.levels_ = read_levels(in);
@@ -49,8 +57,8 @@ Model Model::from_bytes(std::string_view bytes, const Context& context) {
   model.notes_ = read_strings(in);
   model.provenance_ = in.text();
   Reader::require(parse_json(model.provenance_).is_object(), "the provenance");
-  in.expect({.columns = model.encoding_.width(), .levels = model.levels_.size()});
-  model.component_ = load_component<OrdinalModel>(in, context);
+  in.expect({.columns = model.schema_.size(), .levels = model.levels_.size()});
+  model.adopt(load_component<OrdinalModel>(in, context));
   in.expect_end();
   return model;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ordkit/sdk/folds.hpp"
+#include "frame/features.hpp"
 #include "ordkit/sdk/levels.hpp"
 
 namespace ordkit::lab {
@@ -17,33 +17,35 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
 
 }  // namespace
 
-TrainingRows::TrainingRows(const Table& table, std::span<const std::size_t> rows,
-                           const Encoding& encoding, const FitOptions& options)
-    : features_(encoding.encode(table.features, rows)),
-      ranks_(gather(table.ranks, rows)),
-      weights_(gather(table.weights, rows)),
-      times_(gather(table.times.keys, rows)),
-      groups_(gather(table.groups.keys, rows)),
-      names_(encoding.feature_names()),
-      name_pointers_(pointers_to(names_)),
-      label_pointers_(pointers_to(table.levels.labels)),
-      sources_(encoding.feature_sources()),
-      data_{.features = features_.view(),
-            .ranks = ranks_,
-            .level_values = table.levels.values,
-            .costs = table.costs,
-            .weights = weights_,
-            .times = times_,
-            .groups = groups_,
-            .column_names = name_pointers_,
-            .column_sources = sources_,
-            .level_labels = label_pointers_,
-            .inner_split = options.inner_split.c_str(),
-            .seed = options.seed,
-            .detailed = options.detailed} {
+TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context& context)
+    : table_(std::move(table)),
+      schema_(schema_of(table_.features)),
+      features_(to_matrix(std::move(table_.features), context)),
+      labels_(pointers_to(table_.levels.labels)) {
+  for (const ColumnType& column : schema_) {
+    names_.push_back(column.name.c_str());
+    const auto& categories = categories_.emplace_back(pointers_to(column.categories.entries()));
+    columns_.push_back({.kind = static_cast<ordkit_column_kind>(column.kind),
+                        .reserved = 0,
+                        .category_count = categories.size(),
+                        .categories = categories.data()});
+  }
+  data_ = {.features = features_,
+           .ranks = table_.ranks,
+           .level_values = table_.levels.values,
+           .costs = table_.costs,
+           .weights = table_.weights,
+           .times = table_.times.keys,
+           .groups = table_.groups.keys,
+           .column_names = names_,
+           .level_labels = labels_,
+           .inner_split = options.inner_split.c_str(),
+           .seed = options.seed,
+           .detailed = options.detailed,
+           .schema = columns_};
   if (!options.balance) return;
-  weights_ = balanced_weights(data_);
-  data_.weights = weights_;
+  table_.weights = balanced_weights(data_);
+  data_.weights = table_.weights;
 }
 
 }  // namespace ordkit::lab

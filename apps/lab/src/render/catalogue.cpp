@@ -37,6 +37,9 @@ std::string details_text(const Plugin& plugin) {
   if (about.kind != Kind::splitter) {
     facts.add({"weights", about.takes_weights ? "used" : "refused"});
   }
+  if (about.kind == Kind::regressor || about.kind == Kind::model) {
+    facts.add({"categories", about.takes_categories ? "as codes" : "as indicators"});
+  }
   facts.add({"library", plugin.path.string()});
   std::string out =
       concat(printable(concat(about.name, " (", name_of(about.kind), "): ", about.summary)), "\n\n",

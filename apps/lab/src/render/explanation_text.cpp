@@ -90,6 +90,17 @@ std::string report_text(const Json& report, const std::string& role, const std::
   return out;
 }
 
+std::string schema_text(const Json& columns) {
+  TextTable table("llrl");
+  table.add({"column", "kind", "missing", "values in training"});
+  for (const Json& column : columns) {
+    if (!column.contains("missing")) return "";
+    table.add({column["column"], column["kind"],
+               fmt::format("{:.1f}%", 100 * column.value("missing", 0.0)), column["values"]});
+  }
+  return columns.empty() ? "" : "\n" + table.text("  ");
+}
+
 std::string importance_text(const Json& explanation) {
   TextTable table("lrl");
   table.add({"column", "rise in MAE", "range over the shuffles"});
@@ -132,6 +143,7 @@ std::string explanation_text(std::string_view json) {
                       levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
                       ") from ", plural(explanation["columns"].size(), "column")));
   for (const Json& note : explanation["notes"]) out += line("", show(note));
+  out += schema_text(explanation.value("schema", Json::array()));
   try {
     out += report_text(explanation["report"], "", "");
   } catch (const Json::exception& failure) {

@@ -5,8 +5,8 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/frame.hpp"
 #include "sources/delimited/records.hpp"
+#include "text/cells.hpp"
 #include "text/decimal_marks.hpp"
-#include "text/words.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -17,14 +17,14 @@ struct Line {
 };
 
 /// Stops soon after more than `most` lines.
-std::vector<Line> read_lines(TextSource& source, std::size_t most, char& delimiter) {
+std::vector<Line> read_lines(TextFile& source, std::size_t most, char& delimiter) {
   std::vector<Line> lines;
-  for (auto block = source.next(); block && lines.size() <= most; block = source.next()) {
+  for (auto chunk = source.next(); chunk && lines.size() <= most; chunk = source.next()) {
     if (lines.empty()) {
-      const std::size_t first = block->text.find_first_of(";\t");
-      delimiter = first == std::string::npos ? ',' : block->text[first];
+      const std::size_t first = chunk->text.find_first_of(";\t");
+      delimiter = first == std::string::npos ? ',' : chunk->text[first];
     }
-    const auto open = parse_records(*block, delimiter, source.name(), [&](const Record& record) {
+    const auto open = parse_records(*chunk, delimiter, source.name(), [&](const Record& record) {
       std::vector<std::string> cells(record.cells.begin(), record.cells.end());
       while (!cells.empty() && cells.back().empty()) cells.pop_back();
       if (!cells.empty() && !cells[0].starts_with("sep=")) {
@@ -40,7 +40,7 @@ std::vector<Line> read_lines(TextSource& source, std::size_t most, char& delimit
 /// The level that each label names. Every level must be there once.
 std::vector<std::size_t> order_of(const std::vector<std::string>& labels, const Levels& levels,
                                   const std::string& source) {
-  const WordMatcher matcher(levels.labels);
+  const Dictionary matcher(levels.labels, Spelling::any_case);
   std::vector<std::size_t> order;
   for (const std::string& label : labels) {
     const auto level = matcher.find(label);
@@ -58,7 +58,7 @@ std::vector<std::size_t> order_of(const std::vector<std::string>& labels, const 
 Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
                   const ReadOptions& options) {
   const std::size_t count = levels.size();
-  TextSource source(path, options.encoding);
+  TextFile source(path, options.encoding);
   char delimiter = ',';
   std::vector<Line> lines = read_lines(source, count + 1, delimiter);
   const auto refuse_shape = [&] {
@@ -100,7 +100,8 @@ Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
       costs(row_order[i], column_order[j]) = number->value;
     }
   }
-  if (options.decimal == DecimalMark::detect) marks.check(source.name(), delimiter);
+  if (options.decimal == DecimalMark::detect)
+    marks.check(source.name(), usual_decimal_mark(options.decimal, delimiter));
   return costs;
 }
 

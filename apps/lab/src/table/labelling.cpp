@@ -6,12 +6,12 @@
 #include <bit>
 #include <cmath>
 
+#include "frame/conversions.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/times.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/subset.hpp"
 #include "table/costs.hpp"
-#include "table/target.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -21,127 +21,121 @@ std::optional<std::size_t> optional_column(const ColumnFinder& columns, const st
 }
 
 /// The rows that have a target and a weight above 0.
-std::vector<std::size_t> usable_rows(const Frame& frame, const Roles& roles,
-                                     const std::vector<Rank>& ranks, const Context& context) {
+std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
+                                     const std::optional<Column>& weights, const Origin& origin,
+                                     const Context& context) {
   std::vector<std::size_t> rows;
+  rows.reserve(ranks.size());
   std::size_t weightless = 0;
-  for (std::size_t row = 0; row < frame.rows(); ++row) {
+  for (std::size_t row = 0; row < ranks.size(); ++row) {
     if (ranks[row] == no_rank) continue;
-    const double weight = roles.weight ? frame.cells(row, *roles.weight) : 1;
-    if (roles.weight && (!(weight >= 0) || frame.columns[*roles.weight].is_text)) {
-      throw Error(frame.where(row, *roles.weight), ": the weight is ",
-                  std::isnan(weight) ? "missing" : quote(frame.text(row, *roles.weight)),
+    const double weight = weights ? weights->feature(row) : 1;
+    if (!(weight >= 0)) {
+      throw Error(origin.place(row, *weights), ": the weight is ",
+                  std::isnan(weight) ? "missing" : quote(weights->text(row)),
                   "; write a number of 0 or more, as a weight cannot be negative");
     }
     if (weight > 0) rows.push_back(row);
     weightless += weight > 0 ? 0 : 1;
   }
-  const auto unlabelled = static_cast<std::size_t>(std::ranges::count(ranks, no_rank));
-  const std::string target = quote(frame.columns[roles.target].name);
   if (rows.empty()) {
-    throw Error(frame.source, " has no rows with a ", target,
+    throw Error(origin.source, " has no rows with a ", quote(target),
                 weightless > 0 ? " and a weight above 0" : "");
   }
-  if (unlabelled > 0) {
-    context.note(
-        concat(frame.source, ": left out ", plural(unlabelled, "row"), " with no ", target));
-  }
-  if (weightless > 0) {
-    context.note(
-        concat(frame.source, ": left out ", plural(weightless, "row"), " with a weight of 0"));
-  }
+  const auto tell = [&](std::size_t count, const std::string& cause) {
+    if (count > 0) context.note(concat(origin.source, ": left out ", plural(count, "row"), cause));
+  };
+  tell(ranks.size() - rows.size() - weightless, " with no " + quote(target));
+  tell(weightless, " with a weight of 0");
   return rows;
 }
 
 /// A group's key is a hash of its name, so that it does not depend on the other rows.
-std::vector<std::int64_t> read_groups(const Frame& frame, std::size_t column,
-                                      std::span<const std::size_t> rows) {
-  std::vector<std::int64_t> keys;
-  for (const std::size_t row : rows) {
-    const std::string name = frame.text(row, column);
-    if (name.empty()) {
-      throw Error(frame.where(row, column), ": the group is missing; fill it in, or remove the row",
-                  frame.columns[column].had_na ? ". If NA is a group, pass --missing ''" : "");
-    }
-    keys.push_back(std::bit_cast<std::int64_t>(XXH3_64bits(name.data(), name.size())));
+RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options) {
+  const Categories groups = tidy_categories(column, MissingMarkers(options));
+  std::vector<std::int64_t> hashes;
+  for (const std::string& name : groups.names.entries()) {
+    hashes.push_back(std::bit_cast<std::int64_t>(XXH3_64bits(name.data(), name.size())));
   }
-  return keys;
+  RowKeys result{.shown = column};
+  for (const Code code : groups.codes) {
+    if (code < 0) {
+      const std::size_t row = result.keys.size();
+      throw Error(origin.place(row, column),
+                  ": the group is missing; fill it in, or remove the row",
+                  column.text(row) == "NA" ? ". If NA is a group, pass --missing ''" : "");
+    }
+    result.keys.push_back(hashes[static_cast<std::size_t>(code)]);
+  }
+  return result;
 }
 
-Frame one_column(const Frame& frame, std::size_t column, std::span<const std::size_t> rows) {
-  Frame copy = frame.one_column(column);
-  copy.keep(rows, all_rows(1));
-  return copy;
-}
-
-void refuse_infinities(const Frame& frame) {
-  if (!frame.lines.empty()) return;  // The file reader has done so.
-  const auto cells = frame.cells.cells();
-  const auto found = std::ranges::find_if(cells, [](double cell) { return std::isinf(cell); });
-  if (found == cells.end()) return;
-  const auto at = static_cast<std::size_t>(found - cells.begin());
-  throw Error(frame.where(at / frame.columns.size(), at % frame.columns.size()),
-              ": the value is infinite; give a finite number, or none");
+Matrix costs_for(const Levels& levels, const TableOptions& options, const Context& context) {
+  if (options.cost.empty()) return distance_costs(levels.values);
+  Matrix costs = read_costs(options.cost, levels, options.read);
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    if (costs(k, k) == std::ranges::min(costs.row(k))) continue;
+    context.warn(concat(options.cost.string(), ": for level ", quote(levels.labels[k]),
+                        ", a wrong answer costs less than the right one"));
+  }
+  return costs;
 }
 
 }  // namespace
 
 Roles::Roles(const ColumnFinder& columns, const TableOptions& options)
     : target(columns.named(options.target)),
-      time(optional_column(columns, options.time)),
-      group(optional_column(columns, options.group)),
       weight(optional_column(columns, options.weight)),
-      levels_declared(!options.levels.empty()) {
-  for (const std::string& name : options.ignore) ignored.push_back(columns.named(name));
-  for (const std::string& name : options.categorical) categorical.push_back(columns.named(name));
+      time(optional_column(columns, options.time)),
+      group(optional_column(columns, options.group)) {
+  const auto is_target = [&](const std::string& name) { return columns.find(name) == target; };
   if (time == target || group == target || weight == target ||
-      std::ranges::count(ignored, target) > 0) {
+      std::ranges::any_of(options.ignore, is_target) ||
+      std::ranges::any_of(options.features, is_target)) {
     throw UsageError(quote(options.target), " is the target, so no other option can name it");
   }
 }
 
-bool Roles::is_feature(std::size_t column) const {
-  return column != target && column != time && column != group && column != weight &&
-         std::ranges::count(ignored, column) == 0;
+LabelledRows::LabelledRows(Source& source, std::vector<Request> features, const Roles& roles,
+                           const Context& context)
+    : read_(source.options()) {
+  const std::size_t count = features.size();
+  // As text, a level keeps its spelling, and may be spelled like a missing value.
+  features.push_back({roles.target, Prefer::text});
+  if (roles.weight) features.push_back({*roles.weight, Prefer::numbers});
+  if (roles.time) features.push_back({*roles.time, Prefer::either});
+  if (roles.group) features.push_back({*roles.group, Prefer::text});
+  features_ = source.read_all(features, context);
+
+  std::vector<Column> taken = features_.take_last(features.size() - count);
+  auto next = std::make_move_iterator(taken.begin());
+  target_ = *next++;
+  target_.cells = as_categories({{}, std::move(target_.cells)});
+  if (roles.weight) weight_ = *next++;
+  if (roles.time) time_ = *next++;
+  if (roles.group) group_ = *next++;
 }
 
-ReadAs Roles::reading(std::size_t column) const {
-  // A declared level may be spelled like a missing value.
-  if (column == target && levels_declared) return ReadAs::verbatim;
-  if (column == weight) return ReadAs::number;
-  return column == target || column == time ? ReadAs::either : ReadAs::word;
-}
+Table LabelledRows::into_table(Levels levels, const TableOptions& options,
+                               const Context& context) && {
+  const Origin& origin = features_.origin;
+  const std::vector<Rank> ranks = target().ranks(levels);
+  if (weight_) weight_->cells = as_numbers(*weight_, origin, read_);
+  const std::vector<std::size_t> rows = usable_rows(ranks, target_.name, weight_, origin, context);
+  features_.keep(rows);
 
-Table label_rows(Frame frame, const Frame& target, const Roles& roles, Levels levels,
-                 const TableOptions& options, const Context& context) {
-  refuse_infinities(frame);
-  const std::vector<Rank> ranks = read_ranks(target, levels, options.read);
-  const std::vector<std::size_t> rows = usable_rows(frame, roles, ranks, context);
-
-  Table table{.target = frame.columns[roles.target].name,
+  Table table{.target = target_.name,
               .levels = std::move(levels),
               .ranks = gather(ranks, rows),
               .read = options.read};
-  table.costs = options.cost.empty() ? distance_costs(table.levels.values)
-                                     : read_costs(options.cost, table.levels, options.read);
-  for (std::size_t k = 0; k < table.levels.size() && !options.cost.empty(); ++k) {
-    if (table.costs(k, k) == std::ranges::min(table.costs.row(k))) continue;
-    context.warn(concat(options.cost.string(), ": for level ", quote(table.levels.labels[k]),
-                        ", a wrong answer costs less than the right one"));
+  table.costs = costs_for(table.levels, options, context);
+  if (weight_) table.weights = gather(weight_->values(), rows);
+  if (time_) {
+    table.times.shown = time_->select(rows);
+    table.times.keys = read_ticks(table.times.shown, origin, read_, context);
   }
-  if (roles.weight) table.weights = one_column(frame, *roles.weight, rows).cells.release();
-  if (roles.time) {
-    table.times = {read_times(frame, *roles.time, rows, options.dates, context),
-                   one_column(frame, *roles.time, rows)};
-  }
-  if (roles.group) {
-    table.groups = {read_groups(frame, *roles.group, rows), one_column(frame, *roles.group, rows)};
-  }
-
-  std::vector<std::size_t> features = all_rows(frame.columns.size());
-  std::erase_if(features, [&](std::size_t column) { return !roles.is_feature(column); });
-  frame.keep(rows, features);
-  table.features = std::move(frame);
+  if (group_) table.groups = read_groups(group_->select(rows), origin, read_);
+  table.features = std::move(features_);
   return table;
 }
 

@@ -1,4 +1,4 @@
-// Takes the target, weights, times and groups out of a frame. What is left are the features.
+// Reads the columns that say something about each row: its target, weight, time and group.
 #pragma once
 
 #include <cstddef>
@@ -6,27 +6,40 @@
 #include <vector>
 
 #include "ordkit/lab/table.hpp"
-#include "sources/delimited/frame_builder.hpp"
+#include "sources/source.hpp"
+#include "table/target.hpp"
 
 namespace ordkit::lab {
 
-/// Which column plays which part.
+/// Which of a source's columns play those parts.
 struct Roles {
   /// Throws `UsageError` if a name is unknown, or if the target has a second part.
   Roles(const ColumnFinder& columns, const TableOptions& options);
 
-  std::size_t target;
-  std::optional<std::size_t> time, group, weight;
-  std::vector<std::size_t> ignored, categorical;
-  bool levels_declared;
+  [[nodiscard]] bool has(std::size_t column) const {
+    return column == target || column == weight || column == time || column == group;
+  }
 
-  [[nodiscard]] bool is_feature(std::size_t column) const;
-  /// How to read a column that is no feature.
-  [[nodiscard]] ReadAs reading(std::size_t column) const;
+  std::size_t target;
+  std::optional<std::size_t> weight, time, group;
 };
 
-/// `target` holds the target column alone, as `Levels` were found in it.
-Table label_rows(Frame frame, const Frame& target, const Roles& roles, Levels levels,
-                 const TableOptions& options, const Context& context);
+class LabelledRows {
+public:
+  /// Reads all the rows.
+  LabelledRows(Source& source, std::vector<Request> features, const Roles& roles,
+               const Context& context);
+
+  [[nodiscard]] Target target() const { return {target_, features_.origin, read_}; }
+
+  /// The rows that have a target and a weight above 0. Their features are as the source gave them.
+  Table into_table(Levels levels, const TableOptions& options, const Context& context) &&;
+
+private:
+  Frame features_;
+  Column target_;
+  std::optional<Column> weight_, time_, group_;
+  ReadOptions read_;
+};
 
 }  // namespace ordkit::lab

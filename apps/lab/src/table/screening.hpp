@@ -1,20 +1,20 @@
 // Looks a table over for what cannot help a model, and for what would mislead its user.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "ordkit/context.hpp"
 #include "ordkit/lab/table.hpp"
 
 namespace ordkit::lab {
 
-/// Drops constant and identifier-like features, with a note, and enforces the limits on width.
-/// A column in `categorical` is never taken for an identifier.
-void screen_features(Table& table, const std::vector<std::string>& categorical,
-                     const Context& context);
+/// Runs every check on a feature of `table`: warns, throws, or gives a sentence on why to leave it
+/// out. One that the user named is never taken for an identifier.
+std::optional<std::string> screen_feature(const Column& column, bool is_named, const Table& table,
+                                          const Context& context);
 
-/// Warns of levels with few rows or none, and of features that copy the target or count the rows.
-void warn_of_pitfalls(const Table& table, const Context& context);
+/// Warns of levels with few rows or none, and of weights that are far too small.
+void screen_rows(const Table& table, const Context& context);
 
 }  // namespace ordkit::lab

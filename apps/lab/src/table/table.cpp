@@ -2,72 +2,137 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "ordkit/host/usage_error.hpp"
-#include "ordkit/lab/limits.hpp"
-#include "sources/delimited/csv_reader.hpp"
+#include "ordkit/lab/schema.hpp"
+#include "ordkit/sdk/subset.hpp"
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
-#include "table/target.hpp"
+#include "table/typing.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-/// Ignored columns are never read, so the frame has none to name.
-TableOptions after_reading(TableOptions options, const Frame& frame) {
-  const ColumnFinder columns(frame.names(), frame.source);
-  options.ignore.clear();
-  std::erase_if(options.categorical, [&](const std::string& name) { return !columns.find(name); });
-  return options;
+struct Feature {
+  std::size_t column = 0;
+  bool is_categorical = false;
+  bool is_named = false;
+};
+
+/// In the order of the source.
+std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& roles,
+                                     const TableOptions& options, const Context& context) {
+  const auto marked = [&](const std::vector<std::string>& names) {
+    std::vector<bool> marks(columns.names().size());
+    for (const std::string& name : names) marks[columns.named(name)] = true;
+    return marks;
+  };
+  const std::vector<bool> listed = marked(options.features);
+  const std::vector<bool> ignored = marked(options.ignore);
+  const std::vector<bool> categorical = marked(options.categorical);
+  std::vector<Feature> features;
+  for (std::size_t j = 0; j < listed.size(); ++j) {
+    const std::string& name = columns.names()[j];
+    if (listed[j] && ignored[j]) {
+      throw UsageError(quote(name), " is named by both --features and --ignore");
+    }
+    if (options.features.empty() ? ignored[j] || roles.has(j) : !listed[j]) continue;
+    if (name.empty()) {
+      context.note(concat("column ", j + 1, " has no name",
+                          j == 0 ? ", as row numbers have none," : ",", " and is left out"));
+      continue;
+    }
+    features.push_back({j, categorical[j], categorical[j] || listed[j]});
+  }
+  return features;
+}
+
+void tell_kinds(const Frame& features, const Context& context) {
+  std::map<std::string_view, std::vector<std::string>> names;
+  for (const ColumnType& type : schema_of(features)) {
+    if (type.kind != ColumnKind::number) names[type.kind_name()].push_back(type.name);
+  }
+  for (const auto& [kind, columns] : names) {
+    context.note(concat("used as a ", kind, ": ", list_some(columns)));
+  }
+}
+
+/// Gives each feature its kind, and leaves out those that cannot help.
+void settle_features(Table& table, const std::vector<Feature>& features, const ReadOptions& read,
+                     const Context& context) {
+  Frame& frame = table.features;
+  std::vector<Column> given = std::exchange(frame.columns, {});
+  for (std::size_t j = 0; j < given.size(); ++j) {
+    context.check_cancelled();
+    Column column = features[j].is_categorical
+                        ? declared_categories(std::move(given[j]), read, context)
+                        : infer_kind(std::move(given[j]), frame.origin, read, context);
+    if (auto why = screen_feature(column, features[j].is_named, table, context)) {
+      context.note(table.notes.emplace_back(std::move(*why)));
+      continue;
+    }
+    if (auto* categories = std::get_if<Categories>(&column.cells)) sort_categories(*categories);
+    frame.columns.push_back(std::move(column));
+  }
+  if (frame.columns.empty()) {
+    throw Error(frame.origin.source, ": no column is left to predict ", quote(table.target),
+                " from");
+  }
+  tell_kinds(frame, context);
+}
+
+Table table_from(Source& source, const TableOptions& options, const Context& context) {
+  // What is wrong with the options shows before a long read.
+  const auto declared =
+      options.levels.empty() ? std::nullopt : std::optional(Levels::declared(options.levels));
+  const Roles roles(source.columns(), options);
+  const std::vector<Feature> features = choose_features(source.columns(), roles, options, context);
+  std::vector<Request> requests;
+  for (const Feature& feature : features) {
+    requests.push_back({feature.column, feature.is_categorical ? Prefer::text : Prefer::either});
+  }
+
+  LabelledRows rows(source, std::move(requests), roles, context);
+  Levels levels = declared ? *declared : rows.target().infer_levels();
+  Table table = std::move(rows).into_table(std::move(levels), options, context);
+  if (std::ranges::adjacent_find(table.ranks, std::not_equal_to{}) == table.ranks.end()) {
+    throw Error(source.name(), ": the target ", quote(table.target), " has only one level, ",
+                table.levels.labels[static_cast<std::size_t>(table.ranks[0])],
+                "; a model needs rows of two or more");
+  }
+  settle_features(table, features, source.options(), context);
+  screen_rows(table, context);
+  return table;
 }
 
 }  // namespace
 
+Table Table::select(std::span<const std::size_t> kept) const {
+  const auto keys_of = [&](const RowKeys& all) {
+    return all.keys.empty() ? RowKeys() : RowKeys{gather(all.keys, kept), all.shown.select(kept)};
+  };
+  return {.features = features.select(kept),
+          .target = target,
+          .levels = levels,
+          .costs = costs,
+          .ranks = gather(ranks, kept),
+          .weights = gather(weights, kept),
+          .times = keys_of(times),
+          .groups = keys_of(groups),
+          .read = read,
+          .notes = notes};
+}
+
 Table make_table(Frame frame, const TableOptions& options, const Context& context) {
-  if (frame.columns.size() > max_columns) {
-    throw Error("a table may have at most ", max_columns, " columns");
-  }
-  const Roles roles(ColumnFinder(frame.names(), frame.source), options);
-  for (const std::size_t column : roles.categorical) {
-    if (roles.is_feature(column)) frame.make_text(column);
-  }
-  const Frame target = frame.one_column(roles.target);
-  Levels levels = options.levels.empty() ? infer_levels(target) : Levels::declared(options.levels);
-  Table table = label_rows(std::move(frame), target, roles, std::move(levels), options, context);
-  if (std::ranges::adjacent_find(table.ranks, std::not_equal_to{}) == table.ranks.end()) {
-    throw Error(table.features.source, ": the target ", quote(table.target),
-                " has only one level, ",
-                table.levels.labels[static_cast<std::size_t>(table.ranks[0])],
-                "; a model needs rows of two or more");
-  }
-  screen_features(table, options.categorical, context);
-  warn_of_pitfalls(table, context);
-  return table;
+  return table_from(*open_source(std::move(frame), options.read), options, context);
 }
 
 Table read_table(const std::filesystem::path& path, const TableOptions& options,
                  const Context& context) {
-  if (!options.levels.empty()) Levels::declared(options.levels);  // Fails before a long read.
-  CsvReader reader(path, options.read,
-                   {options.target, options.time, options.group, options.weight});
-  const Roles roles(reader.columns(), options);
-
-  std::vector<Request> requests;
-  for (std::size_t j = 0; j < reader.names().size(); ++j) {
-    const std::string& name = reader.names()[j];
-    if (name.empty()) {
-      context.note(concat("column ", j + 1, " has no name",
-                          j == 0 ? ", as row numbers have none," : ",", " and is left out"));
-    } else if (roles.is_feature(j)) {
-      requests.push_back(
-          {j, name, std::ranges::count(roles.categorical, j) > 0 ? ReadAs::word : ReadAs::feature});
-    } else if (j == roles.target || j == roles.time || j == roles.group || j == roles.weight) {
-      requests.push_back({j, name, roles.reading(j)});
-    }
-  }
-  Frame frame = reader.read_all(requests, context);
-  const TableOptions remaining = after_reading(options, frame);
-  return make_table(std::move(frame), remaining, context);
+  const std::vector<std::string> expected{options.target, options.time, options.group,
+                                          options.weight};
+  return table_from(*open_source(path, options.read, expected), options, context);
 }
 
 }  // namespace ordkit::lab

@@ -1,7 +1,8 @@
-// Reads the target as levels and ranks. It comes as a frame of that one column, which is quick to
-// pass over several times.
+// Reads the target as levels and ranks.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "ordkit/dataset.hpp"
@@ -13,17 +14,21 @@ namespace ordkit::lab {
 
 inline constexpr Rank no_rank = -1;
 
-/// The numbers in the column. Refuses words, a single level, a continuous quantity, and a last row
-/// of totals.
-Levels infer_levels(const Frame& column);
+/// It borrows all three.
+struct Target {
+  const Column& column;  ///< Of categories: each label as it is written.
+  const Origin& origin;
+  const ReadOptions& options;
 
-/// A spreadsheet's closing total or average would become a level, and wreck every error.
-void refuse_summary_rows(const Frame& column);
+  /// The numbers in the column. Refuses text, a single level, a continuous quantity, and a last row
+  /// of totals.
+  [[nodiscard]] Levels infer_levels() const;
 
-/// The distinct numbers of a numeric column, but few more than the most levels allowed.
-std::vector<double> distinct_numbers(const Frame& column);
+  /// `levels`, with any numbers that are new to them, unless those are too many.
+  [[nodiscard]] Levels widen(const Levels& levels) const;
 
-/// Each row's rank, or `no_rank` if it has no target. Refuses a label that is not a level.
-std::vector<Rank> read_ranks(const Frame& column, const Levels& levels, const ReadOptions& options);
+  /// Each row's rank, or `no_rank` if it has no target. Refuses a label that is not a level.
+  [[nodiscard]] std::vector<Rank> ranks(const Levels& levels) const;
+};
 
 }  // namespace ordkit::lab

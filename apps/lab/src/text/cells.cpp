@@ -20,7 +20,16 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-std::string map_unicode(std::string_view text, int options) {
+/// Of the options, only folding the case changes printable ASCII.
+std::string map_unicode(std::string_view text, unsigned options) {
+  if (is_ascii(text)) {
+    std::string mapped(text);
+    const auto lower = [](char letter) {
+      return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
+    };
+    if ((options & UTF8PROC_CASEFOLD) != 0) std::ranges::transform(mapped, mapped.begin(), lower);
+    return mapped;
+  }
   utf8proc_uint8_t* mapped = nullptr;
   const auto size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
@@ -82,6 +91,7 @@ std::optional<Numeral> parse_unusual(std::string_view cell, DecimalMark decimal)
 }  // namespace
 
 std::string_view trim(std::string_view text) {
+  if (has_visible_ends(text)) return text;
   constexpr std::array<std::string_view, 6> spaces{" ", "\t", "\n", "\u00a0", "\u202f", "\u3000"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
@@ -105,12 +115,36 @@ bool is_ascii(std::string_view text) {
 }
 
 std::string compose(std::string_view text) {
-  text = trim(text);
-  return is_ascii(text) ? std::string(text) : map_unicode(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+  return map_unicode(trim(text), UTF8PROC_STABLE | UTF8PROC_COMPOSE);
 }
 
 std::string fold_case(std::string_view text) {
   return map_unicode(trim(text), UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+}
+
+std::string spelling_key(std::string_view text) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  const auto is_space = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\n';
+  };
+  std::string key;
+  bool follows_space = false;
+  for (const char letter :
+       map_unicode(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_LUMP)) {
+    // Without its space, "1 23" would be "12 3".
+    if (follows_space && is_digit(letter) && !key.empty() && is_digit(key.back())) key += ' ';
+    follows_space = is_space(letter);
+    if (!follows_space) key += letter;
+  }
+  const auto characters =
+      std::ranges::count_if(key, [](unsigned char byte) { return byte >> 6U != 2; });
+  return characters <= 2 && key != "no" ? compose(text) : key;
+}
+
+std::string_view without_zero_fraction(std::string_view cell) {
+  if (!cell.ends_with(".0") && !cell.ends_with(",0")) return cell;
+  const std::string_view whole = cell.substr(0, cell.size() - 2);
+  return is_digits(whole.substr(whole.find_first_of("+-") == 0 ? 1 : 0)) ? whole : cell;
 }
 
 std::string lookalike_key(std::string_view text) {
@@ -156,8 +190,9 @@ std::optional<std::string> unit_of_quantity(std::string_view cell) {
   return unit;
 }
 
-std::string place(std::string_view source, std::size_t line, std::string_view column) {
-  return concat(source, ", line ", line, ", column ", quote(column));
+std::string place(std::string_view source, std::size_t line, std::string_view column,
+                  std::string_view unit) {
+  return concat(source, ", ", unit, " ", line, ", column ", quote(column));
 }
 
 }  // namespace ordkit::lab

@@ -26,8 +26,25 @@ std::string compose(std::string_view text);
 /// A key under which names match whatever their case.
 std::string fold_case(std::string_view text);
 
-/// A key under which words match if a reader would take them for one: "North", "north." and so on.
+/// A key under which texts match whatever their case and spacing. A code of one or two characters
+/// keeps its case, which may be all that tells Aa from aa.
+std::string spelling_key(std::string_view text);
+
+/// A key under which texts match if a reader would take them for one: "North", "north." and so on.
 std::string lookalike_key(std::string_view text);
+
+inline bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Such as 007, but not 0 or 0.5.
+inline bool has_leading_zero(std::string_view text) {
+  // Without a branch on the first digit, which would often be mispredicted.
+  return text.size() > 1 && static_cast<unsigned>(text[0] * 256 + text[1] - ('0' * 256 + '0')) < 10;
+}
+
+/// "3" for "3.0". Codes such as 007 and 1.10 stay as they are.
+std::string_view without_zero_fraction(std::string_view cell);
 
 struct Numeral {
   double value = 0;
@@ -50,6 +67,7 @@ bool could_be_grouped(std::string_view number);
 std::optional<std::string> unit_of_quantity(std::string_view cell);
 
 /// "FILE, line N, column 'NAME'".
-std::string place(std::string_view source, std::size_t line, std::string_view column);
+std::string place(std::string_view source, std::size_t line, std::string_view column,
+                  std::string_view unit = "line");
 
 }  // namespace ordkit::lab

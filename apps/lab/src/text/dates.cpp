@@ -2,6 +2,7 @@
 
 #include <date/date.h>
 #include <date/iso_week.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,30 +12,12 @@
 
 #include "ordkit/dataset.hpp"
 #include "text/cells.hpp"
+#include "text/clock.hpp"
 
 namespace ordkit::lab {
 namespace {
 
 using Day = date::sys_days;
-
-/// Seconds since midnight in UTC, so it may be negative. The date library overflows on a malformed
-/// time, so it is not given this part.
-std::optional<double> parse_time(std::string_view text) {
-  static const std::regex form(
-      R"(([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:[.,]\d{1,9})?))? ?([ap]m)? ?)"
-      R"((?:z|utc|gmt)?(?:([+-])([01]?\d)(?::?([0-5]\d))?)?)",
-      std::regex::icase);
-  std::match_results<std::string_view::const_iterator> parts;
-  if (!std::regex_match(text.begin(), text.end(), parts, form)) return std::nullopt;
-  const auto number = [&](std::size_t part) {
-    return parse_number(parts.str(part)).value_or(Numeral{}).value;
-  };
-  double hour = number(1);
-  if (parts[4].matched && hour > 12) return std::nullopt;
-  if (parts[4].matched) hour = std::fmod(hour, 12) + (fold_case(parts.str(4)) == "pm" ? 12 : 0);
-  const double ahead = (parts.str(5) == "-" ? -1 : 1) * (60 * number(6) + number(7));
-  return 60 * (60 * hour + number(2) - ahead) + number(3);
-}
 
 /// The first of the formats that reads all of `text` as a real day or month.
 template <class Fields>
@@ -58,11 +41,11 @@ std::optional<Fields> scan(const std::string& text, const std::vector<const char
 }
 
 /// 2024Q4, Q4 2024 or 2024-W49.
-std::optional<Day> parse_period(const std::string& words) {
+std::optional<Day> parse_period(const std::string& spaced) {
   static const std::regex form(R"((\d{4}) ?q([1-4])|q([1-4]) ?(\d{4})|(\d{4}) ?w(\d\d?))",
                                std::regex::icase);
   std::smatch parts;
-  if (!std::regex_match(words, parts, form)) return std::nullopt;
+  if (!std::regex_match(spaced, parts, form)) return std::nullopt;
   const auto number = [&](std::size_t part) { return std::stoi(parts.str(part)); };
   if (parts[5].matched) {
     const auto monday = iso_week::year{number(5)} / number(6) / iso_week::mon;
@@ -83,49 +66,58 @@ std::optional<Day> parse_compact(std::string figures, DateOrder order) {
   return std::nullopt;
 }
 
-std::optional<Day> parse_month(const std::string& words, bool is_hyphenated) {
+std::optional<Day> parse_month(const std::string& spaced, bool is_hyphenated) {
   std::vector<const char*> formats{"%Y %m", "%m %Y", "%b %Y", "%Y %b"};
   // Spreadsheets show a month as Dec-20, whereas "Dec 20" is a day without its year.
   if (is_hyphenated) formats.push_back("%b %y");
-  const auto month = scan<date::year_month>(words, formats);
+  const auto month = scan<date::year_month>(spaced, formats);
   return month ? std::optional<Day>(*month / 1) : std::nullopt;
 }
 
-std::optional<Day> parse_day(std::string_view text, DateOrder order) {
-  std::string words;
+std::optional<Day> find_day(std::string_view text, DateOrder order) {
+  std::string spaced;
   for (const char letter : text) {
     const bool separates = std::string_view("-/., ").find(letter) != std::string_view::npos;
-    if (!separates || !words.ends_with(' ')) words += separates ? ' ' : letter;
+    if (!separates || !spaced.ends_with(' ')) spaced += separates ? ' ' : letter;
   }
-  if (words.ends_with(' ')) words.pop_back();
-  if (const auto gaps = std::ranges::count(words, ' '); gaps < 2) {
-    if (const auto period = parse_period(words)) return period;
-    return gaps == 0 ? parse_compact(words, order)
-                     : parse_month(words, text.find('-') != std::string_view::npos);
+  if (spaced.ends_with(' ')) spaced.pop_back();
+  if (const auto spaces = std::ranges::count(spaced, ' '); spaces < 2) {
+    if (const auto period = parse_period(spaced)) return period;
+    return spaces == 0 ? parse_compact(spaced, order)
+                       : parse_month(spaced, text.find('-') != std::string_view::npos);
   }
   std::vector<const char*> formats{"%Y %m %d", "%d %b %Y", "%b %d %Y",    "%Y %b %d",
                                    "%d %b %y", "%b %d %y", "%a %d %b %Y", "%a %b %d %Y"};
   if (order == DateOrder::day_first) formats.insert(formats.end(), {"%d %m %Y", "%d %m %y"});
   if (order == DateOrder::month_first) formats.insert(formats.end(), {"%m %d %Y", "%m %d %y"});
   if (order == DateOrder::year_first) formats.push_back("%y %m %d");
-  return scan<date::year_month_day>(words, formats);
+  return scan<date::year_month_day>(spaced, formats);
 }
 
 }  // namespace
 
-std::optional<Ticks> parse_date(std::string_view text, DateOrder order) {
+Timestamp split_timestamp(std::string_view text) {
   // The time of day starts at the word that holds the first colon.
   const std::size_t colon = text.find(':');
   const std::size_t split =
       colon == std::string_view::npos ? colon : text.find_last_of(" T", colon);
-  const auto day = parse_day(text.substr(0, split), order);
-  const auto time = split == std::string_view::npos ? 0.0 : parse_time(text.substr(split + 1));
-  if (!day || !time) return std::nullopt;
-  return day->time_since_epoch().count() * ticks_per_time_unit +
-         std::llround(*time / 86'400 * ticks_per_time_unit);
+  const auto time =
+      split == std::string_view::npos ? std::nullopt : parse_time_of_day(text.substr(split + 1));
+  return time ? Timestamp{text.substr(0, split), *time} : Timestamp{text};
 }
 
-std::optional<Ticks> place_by_digits(const std::string& text) {
+std::optional<double> parse_day(std::string_view text, DateOrder order) {
+  const auto day = find_day(text, order);
+  return day ? std::optional<double>(day->time_since_epoch().count()) : std::nullopt;
+}
+
+bool is_date(std::string_view text) {
+  return std::ranges::any_of(every_date_order, [day = split_timestamp(text).day](DateOrder order) {
+    return find_day(day, order).has_value();
+  });
+}
+
+std::optional<double> place_invalid_date(const std::string& text) {
   constexpr std::string_view form = "0000-00-00";
   const auto shape = [](char letter) { return letter >= '0' && letter <= '9' ? '0' : letter; };
   if (!std::ranges::equal(text, form, {}, shape)) return std::nullopt;
@@ -138,11 +130,22 @@ std::optional<Ticks> place_by_digits(const std::string& text) {
     return std::nullopt;
   }
   const date::sys_days last = year / std::min(month, 12) / date::last;
-  return (last.time_since_epoch().count() + 1) * ticks_per_time_unit - (32 * (32 - month) - day);
+  return last.time_since_epoch().count() + 1 - (32.0 * (32 - month) - day) / ticks_per_time_unit;
 }
 
-int year_of(Ticks time) {
-  return int{date::year_month_day(Day(date::days(time / ticks_per_time_unit))).year()};
+int year_of(double days) {
+  return int{date::year_month_day(Day(date::days(static_cast<int>(std::floor(days))))).year()};
+}
+
+std::string date_text(double days) {
+  constexpr double furthest = 2'900'000;  // The year 9909.
+  if (!(std::abs(days) < furthest)) return concat("day ", days);
+  const double rounded = std::round(days * seconds_per_day) / seconds_per_day;
+  const double whole = std::floor(rounded);
+  const date::year_month_day day = Day(date::days(static_cast<int>(whole)));
+  return fmt::format("{:04}-{:02}-{:02}{}", int{day.year()}, unsigned{day.month()},
+                     unsigned{day.day()},
+                     rounded == whole ? "" : " " + clock_text(rounded - whole));
 }
 
 }  // namespace ordkit::lab

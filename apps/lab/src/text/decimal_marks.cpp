@@ -22,18 +22,17 @@ void DecimalMarks::merge(const DecimalMarks& other) {
   comma_.merge(other.comma_);
 }
 
-void DecimalMarks::check(std::string_view source, char delimiter) const {
+void DecimalMarks::check(std::string_view source, char usual_mark, std::string_view unit) const {
   constexpr std::string_view remedy =
-      "; say which mark is the decimal one with --decimal point or --decimal comma";
-  // Semicolons go with decimal commas, and other delimiters with decimal points.
-  const Sighting& usual = delimiter == ';' ? comma_ : point_;
-  const Sighting& unusual = delimiter == ';' ? point_ : comma_;
+      "; say with --decimal whether the decimal mark is the point or the comma";
+  const Sighting& usual = usual_mark == ',' ? comma_ : point_;
+  const Sighting& unusual = usual_mark == ',' ? point_ : comma_;
   if (unusual.line == 0) return;
   const std::string found =
-      concat(place(source, unusual.line, unusual.column), ": ", quote(unusual.number));
+      concat(place(source, unusual.line, unusual.column, unit), ": ", quote(unusual.number));
   if (usual.line != 0) {
-    throw Error(found, " has another mark than ", quote(usual.number), " on line ", usual.line,
-                remedy);
+    throw Error(found, " has another mark than ", quote(usual.number), " on ", unit, " ",
+                usual.line, remedy);
   }
   if (!unusual.certain) throw Error(found, " could be a decimal or a number of thousands", remedy);
 }

@@ -5,7 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "ordkit/lab/read_options.hpp"
+
 namespace ordkit::lab {
+
+/// The one that was declared. Else semicolons go with commas, and other delimiters with points.
+inline char usual_decimal_mark(DecimalMark declared, char delimiter) {
+  const bool is_comma =
+      declared == DecimalMark::detect ? delimiter == ';' : declared == DecimalMark::comma;
+  return is_comma ? ',' : '.';
+}
 
 class DecimalMarks {
 public:
@@ -19,8 +28,9 @@ public:
 
   void merge(const DecimalMarks& other);
 
-  /// Throws if the file uses both marks, or if its one mark might be grouping thousands.
-  void check(std::string_view source, char delimiter) const;
+  /// Throws if the file uses both marks, or if its one mark is not the usual one and might be
+  /// grouping thousands.
+  void check(std::string_view source, char usual_mark, std::string_view unit = "line") const;
 
 private:
   struct Sighting {

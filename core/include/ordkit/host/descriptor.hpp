@@ -46,6 +46,7 @@ struct Descriptor {
   std::string summary{};
   std::string example{};
   bool takes_weights = false;
+  bool takes_categories = false;
   bool learns = true;
   bool gives_probabilities = true;
   std::uint32_t state_version = 1;

@@ -31,6 +31,9 @@ struct About {
   std::string_view example{};
   /// Unless this is set, the host refuses weighted rows, so weights are never ignored.
   bool takes_weights = false;
+  /// If set, a category comes as one column of codes: encode it with `EncodedRows`, or pass it on
+  /// to another component. If not, the host gives indicators in its place.
+  bool takes_categories = false;
   /// False if the result ignores the training ranks, which spares a composite its inner folds.
   bool learns = true;
   /// False for a model that never has probabilities, so that a host can tell before fitting.
@@ -96,6 +99,7 @@ private:
                              {"summary", about.summary},
                              {"example", about.example.empty() ? about.name : about.example},
                              {"takes_weights", about.takes_weights},
+                             {"takes_categories", about.takes_categories},
                              {"learns", about.learns},
                              {"gives_probabilities", about.gives_probabilities},
                              {"state_version", about.state_version},

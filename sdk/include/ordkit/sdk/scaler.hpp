@@ -5,12 +5,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "ordkit/dataset.hpp"
 #include "ordkit/matrix.hpp"
+#include "ordkit/sdk/moments.hpp"
 #include "ordkit/state.hpp"
 
 namespace ordkit {
@@ -19,10 +19,13 @@ enum class Scaling : std::uint8_t {
   zscore,
   minmax,
   none,
-  median,  ///< From the median, which also fills gaps. No outlier costs the rest their precision.
+  median,    ///< From the median, by the range. No outlier costs the rest their precision.
+  quantile,  ///< From the median, by the distance that holds 68%: z-scores, if the column is
+             ///< normal.
 };
 
-/// A missing value becomes its column's weighted mean. A constant column scales to 0.
+/// A missing value becomes its column's weighted mean, or its median where that is the origin. A
+/// constant column scales to 0.
 class Scaler {
 public:
   struct Column {
@@ -35,18 +38,22 @@ public:
   template <class T>
   static constexpr double limit = sizeof(T) < sizeof(double) ? 1e12 : 1e100;
 
+  static Column fit_column(const Dataset& data, std::size_t column, const Moments& moments,
+                           Scaling scaling) {
+    const double mean = moments.mean;
+    if (scaling == Scaling::zscore) return {mean, mean, moments.per_deviation()};
+    if (scaling == Scaling::minmax) return {mean, moments.low, moments.per_range};
+    if (scaling == Scaling::none) return {mean, 0, moments.per_range > 0 ? 1.0 : 0.0};
+    constexpr std::size_t enough_rows = 2'000;
+    RobustSpread spread(column_values(data, column, enough_rows), mean);
+    const double unit = scaling == Scaling::quantile ? spread.distance(0.68) : 0;
+    return {spread.median(), spread.median(), std::isnormal(unit) ? 1 / unit : moments.per_range};
+  }
+
   explicit Scaler(const Dataset& data, Scaling scaling = Scaling::zscore) {
-    const std::vector<Extent> extents = measure(data);
-    for (const Extent& extent : extents) {
-      const double range = extent.high - extent.low;
-      const double only_value = extent.weight > 0 ? extent.low : 0;
-      columns_.push_back(std::isnormal(range)
-                             ? Column{extent.sum / extent.weight, extent.low, 1 / range}
-                             : Column{only_value, only_value, 0});
+    for (const Moments& moments : column_moments(data)) {
+      columns_.push_back(fit_column(data, columns_.size(), moments, scaling));
     }
-    if (scaling == Scaling::zscore) standardise(data, extents);
-    if (scaling == Scaling::none) keep_units();
-    if (scaling == Scaling::median) centre_on_medians(data);
   }
 
   explicit Scaler(Reader& in) : columns_(in.vector<Column>(in.columns())) {
@@ -80,68 +87,6 @@ public:
   }
 
 private:
-  struct Extent {
-    double weight = 0;
-    double sum = 0;
-    double low = std::numeric_limits<double>::infinity();
-    double high = -std::numeric_limits<double>::infinity();
-  };
-
-  static std::vector<Extent> measure(const Dataset& data) {
-    std::vector<Extent> extents(data.columns());
-    for (std::size_t i = 0; i < data.rows(); ++i) {
-      const double weight = data.weight(i);
-      for (std::size_t j = 0; j < extents.size(); ++j) {
-        const double value = data.features(i, j);
-        if (std::isnan(value)) continue;
-        Extent& extent = extents[j];
-        extent.weight += weight;
-        extent.sum += weight * value;
-        extent.low = std::min(extent.low, value);
-        extent.high = std::max(extent.high, value);
-      }
-    }
-    return extents;
-  }
-
-  /// Deviations are squared in units of the range, where they neither overflow nor vanish.
-  void standardise(const Dataset& data, std::span<const Extent> extents) {
-    for (Column& column : columns_) column.origin = column.fill;
-    std::vector<double> squares(columns_.size());
-    for (std::size_t i = 0; i < data.rows(); ++i) {
-      const double weight = data.weight(i);
-      for (std::size_t j = 0; j < squares.size(); ++j) {
-        const double deviation = apply(j, data.features(i, j));
-        squares[j] += weight * deviation * deviation;
-      }
-    }
-    for (std::size_t j = 0; j < squares.size(); ++j) {
-      if (squares[j] > 0) columns_[j].factor /= std::sqrt(squares[j] / extents[j].weight);
-    }
-  }
-
-  void centre_on_medians(const Dataset& data) {
-    constexpr std::size_t enough_rows = 2'000;
-    std::vector<double> values;
-    for (std::size_t j = 0; j < columns_.size(); ++j) {
-      values.clear();
-      for (std::size_t i = 0; i < data.rows(); i += 1 + data.rows() / enough_rows) {
-        if (!std::isnan(data.features(i, j))) values.push_back(data.features(i, j));
-      }
-      if (values.empty()) continue;
-      const auto middle = values.begin() + std::ssize(values) / 2;
-      std::ranges::nth_element(values, middle);
-      columns_[j].fill = columns_[j].origin = *middle;
-    }
-  }
-
-  void keep_units() {
-    for (Column& column : columns_) {
-      column.origin = 0;
-      column.factor = column.factor > 0 ? 1 : 0;
-    }
-  }
-
   std::vector<Column> columns_;
 };
 

@@ -57,7 +57,7 @@ Comparison compare(const Design& design, const CompareOptions& options, const Jo
 
 /// What `compare` runs for `models`: each spec once, and the baseline. Throws if one is wrong.
 std::vector<std::string> models_to_compare(const std::vector<std::string>& models,
-                                           const Registry& registry);
+                                           const Design& design, const Registry& registry);
 
 /// Throws `UsageError`.
 Metric parse_metric(std::string_view name);

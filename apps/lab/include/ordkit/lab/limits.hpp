@@ -7,8 +7,7 @@ namespace ordkit::lab {
 
 inline constexpr std::size_t max_levels = 1'000;
 inline constexpr std::size_t max_columns = 10'000;
-inline constexpr std::size_t max_categories = 2'000;  ///< In one text column.
-inline constexpr std::size_t max_features = 10'000;   ///< After one-hot encoding.
+inline constexpr std::size_t max_categories = 1'000'000;  ///< In one column.
 inline constexpr std::size_t max_cell_bytes = 1'000'000;
 inline constexpr std::size_t max_row_bytes = 16'000'000;
 

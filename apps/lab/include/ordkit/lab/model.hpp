@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ordkit/interfaces.hpp"
-#include "ordkit/lab/encoding.hpp"
+#include "ordkit/lab/schema.hpp"
+#include "ordkit/lab/summary.hpp"
 #include "ordkit/lab/table.hpp"
 
 namespace ordkit::lab {
@@ -22,17 +22,15 @@ struct FitOptions {
   std::uint64_t seed = 0;
   std::string inner_split = "kfold";
   bool balance = false;  ///< Weights the rows so that every level counts equally.
-  bool detailed = true;  ///< See `Dataset::detailed`.
+  bool detailed = true;  ///< See `Dataset::detailed`. If false, the model has no summaries.
 };
 
 /// Immutable, cheap to share between threads, and independent of the job that made it.
 class Model {
 public:
-  static Model fit(const Table& table, const std::string& spec, const FitOptions& options,
+  /// A table that is moved in is not held twice.
+  static Model fit(Table table, const std::string& spec, const FitOptions& options,
                    const Context& context);
-  /// Learns from `rows` alone, the categories included.
-  static Model fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
-                   const FitOptions& options, const Context& context);
 
   static Model load(const std::filesystem::path& path, const Context& context);
   static Model from_bytes(std::string_view bytes, const Context& context);
@@ -40,7 +38,7 @@ public:
   [[nodiscard]] std::string to_bytes() const;
 
   /// Finds the features by name, and warns of categories that it has not seen.
-  [[nodiscard]] Prediction predict(const Frame& frame, const Context& context) const;
+  [[nodiscard]] Prediction predict(Frame frame, const Context& context) const;
   [[nodiscard]] const std::string& label(Rank rank) const {
     return levels_.labels.at(static_cast<std::size_t>(rank));
   }
@@ -54,15 +52,21 @@ public:
   /// JSON: the version and options that it was fitted with. Readers ignore keys that they do not
   /// know.
   [[nodiscard]] const std::string& provenance() const { return provenance_; }
-  /// `given`, with the training table's decimal mark and missing words unless it names its own.
+  /// `given`, with the training table's decimal mark and markers of missing values unless it names
+  /// its own.
   [[nodiscard]] ReadOptions read_options(ReadOptions given) const;
-  [[nodiscard]] const Encoding& encoding() const { return encoding_; }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  /// One for each column, or none if the model was saved in format 1.
+  [[nodiscard]] const std::vector<ColumnSummary>& summaries() const { return summaries_; }
   [[nodiscard]] const OrdinalModel& component() const { return *component_; }
 
 private:
-  explicit Model(Encoding encoding) : encoding_(std::move(encoding)) {}
+  Model() = default;
 
-  Encoding encoding_;
+  void adopt(std::shared_ptr<const OrdinalModel> component);
+
+  Schema schema_;
+  std::vector<ColumnSummary> summaries_;
   std::string spec_;
   std::string target_;
   Levels levels_;
@@ -71,8 +75,5 @@ private:
   std::string provenance_;
   std::shared_ptr<const OrdinalModel> component_;
 };
-
-/// Warns of each unseen category where it first stands, and of only the first few in all.
-Encoding::OnUnseen warn_of_unseen(const Frame& frame, const Context& context);
 
 }  // namespace ordkit::lab

@@ -1,6 +1,7 @@
 // What a file cannot always say about itself.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,7 +13,11 @@ namespace ordkit::lab {
 enum class DecimalMark : std::uint8_t { detect, point, comma };
 enum class DateOrder : std::uint8_t { detect, day_first, month_first, year_first };
 
+inline constexpr std::array every_date_order{DateOrder::day_first, DateOrder::month_first,
+                                             DateOrder::year_first};
+
 std::string_view name_of(DecimalMark mark);
+std::string_view name_of(DateOrder order);
 
 // Both throw `UsageError`.
 DecimalMark parse_decimal_mark(std::string_view name);
@@ -23,6 +28,7 @@ struct ReadOptions {
   DecimalMark decimal = DecimalMark::detect;  ///< If it is given, the other mark groups thousands.
   /// What stands for a missing value beside an empty cell. By default, NA and the like.
   std::optional<std::vector<std::string>> missing{};
+  DateOrder dates = DateOrder::detect;
 };
 
 }  // namespace ordkit::lab

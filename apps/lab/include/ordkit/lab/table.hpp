@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,24 +16,23 @@
 
 namespace ordkit::lab {
 
-/// Columns that no option names are the features.
 struct TableOptions {
   std::string target{};
   std::vector<std::string> levels{};  ///< From the lowest. Needed if the labels are words.
   std::string time{};
   std::string group{};
   std::string weight{};
+  std::vector<std::string> features{};  ///< If empty, the columns that no other option names.
   std::vector<std::string> ignore{};
-  std::vector<std::string> categorical{};  ///< Features to one-hot encode, whatever they hold.
+  std::vector<std::string> categorical{};  ///< Features whose every spelling is a category.
   std::filesystem::path cost{};            ///< A table of true level by predicted level.
-  DateOrder dates = DateOrder::detect;
   ReadOptions read{};
 };
 
 /// A column that says something about each row, such as its date or its group.
 struct RowKeys {
   std::vector<std::int64_t> keys{};  ///< Empty if the table has no such column.
-  Frame shown{};                     ///< The column itself, to name a row's key by.
+  Column shown{};                    ///< The column itself, to name a row's key by.
 };
 
 struct Table {
@@ -49,9 +49,13 @@ struct Table {
 
   [[nodiscard]] std::size_t rows() const { return ranks.size(); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+
+  /// Those rows, and only the categories that they have.
+  [[nodiscard]] Table select(std::span<const std::size_t> kept) const;
 };
 
-/// Leaves out rows with no target or no weight, and columns that cannot help, and says so.
+/// Gives each feature its kind. Leaves out rows with no target or no weight, and columns that
+/// cannot help, and says so.
 Table make_table(Frame frame, const TableOptions& options, const Context& context);
 
 /// The path "-" is standard input.

@@ -17,7 +17,7 @@ struct Sampled {
   std::size_t line = 0;
   std::vector<std::string> cells{};
   std::size_t expected = 0;  ///< Cells that are expected names.
-  std::size_t words = 0;     ///< Cells that could be names at all.
+  std::size_t names = 0;     ///< Cells that could be names at all.
 };
 
 /// The start of the file as one delimiter would divide it.
@@ -39,15 +39,15 @@ struct Reading {
 void skip_to_header(std::vector<Sampled>& records) {
   if (records.empty()) return;
   const std::size_t expected = std::ranges::max(records, {}, &Sampled::expected).expected;
-  const std::size_t words = std::ranges::max(records, {}, &Sampled::words).words;
+  const std::size_t names = std::ranges::max(records, {}, &Sampled::names).names;
   auto header = std::ranges::find_if(records, [&](const Sampled& record) {
-    return record.expected == expected && 2 * record.words > words;
+    return record.expected == expected && 2 * record.names > names;
   });
   if (header == records.end()) header = std::ranges::find(records, expected, &Sampled::expected);
   records.erase(records.begin(), header);
 }
 
-Reading read_with(char delimiter, const Block& start, const std::set<std::string>& expected,
+Reading read_with(char delimiter, const Chunk& start, const std::set<std::string>& expected,
                   std::string_view source) {
   Reading reading{.delimiter = delimiter};
   const auto take = [&](const Record& record) {
@@ -56,7 +56,7 @@ Reading read_with(char delimiter, const Block& start, const std::set<std::string
     for (const std::string_view cell : record.cells) {
       sampled.cells.push_back(compose(cell));
       if (std::string key = fold_case(cell); expected.contains(key)) found.insert(std::move(key));
-      sampled.words += cell.empty() || parse_number(cell) ? 0 : 1;
+      sampled.names += cell.empty() || parse_number(cell) ? 0 : 1;
     }
     sampled.expected = found.size();
     return reading.records.size() < sample_records;
@@ -110,7 +110,7 @@ bool has_name_above_number(const std::vector<std::string>& names,
 
 }  // namespace
 
-Layout find_layout(const Block& start, const std::vector<std::string>& expected,
+Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                    std::string_view source) {
   std::set<std::string> keys;
   for (const std::string& name : expected) keys.insert(fold_case(name));

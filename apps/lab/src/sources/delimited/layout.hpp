@@ -26,7 +26,7 @@ struct Layout {
 };
 
 /// `expected` are names that the header should hold: they tell it from a title or a row of data.
-Layout find_layout(const Block& start, const std::vector<std::string>& expected,
+Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                    std::string_view source);
 
 }  // namespace ordkit::lab

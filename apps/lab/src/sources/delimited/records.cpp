@@ -11,12 +11,12 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "text/cells.hpp"
-#include "text/missing_words.hpp"
+#include "text/missing_markers.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-// NOLINTBEGIN(*-avoid-c-arrays): the buffer is as large as a block, and is not worth clearing
+// NOLINTBEGIN(*-avoid-c-arrays): the buffer is as large as a chunk, and is not worth clearing
 /// Collects one record at a time.
 class Parser {
 public:
@@ -87,17 +87,17 @@ void check_sizes(const Record& record, std::size_t bytes, std::string_view sourc
 }
 
 /// Two stray quotes make one cell of all that lies between them. Each line of such a record is a
-/// row like it: with as many cells, no word where it has a number, and no space after a delimiter,
+/// row like it: with as many cells, no text where it has a number, and no space after a delimiter,
 /// as prose has.
 bool swallows_rows(std::string_view raw, char delimiter, std::span<const std::string_view> cells) {
-  static const MissingWords gaps({});
+  static const MissingMarkers missing({});
   std::size_t column = 0;
   for (std::size_t start = 0; start < raw.size(); ++column) {
     const std::size_t end = raw.find_first_of({std::array{delimiter, '\n'}.data(), 2}, start);
     const std::string_view cell = trim(raw.substr(start, end - start));
     const std::size_t j = column % cells.size();
     if (raw[start] == ' ' || (raw[end] == '\n') != (j + 1 == cells.size())) return false;
-    if (is_number(cells[j]) && !is_number(cell) && !gaps.has(cell)) return false;
+    if (is_number(cells[j]) && !is_number(cell) && !missing.has(cell)) return false;
     start = end + 1;
   }
   return cells.size() > 1 && (column > 2 * cells.size() || std::ranges::any_of(cells, is_number));
@@ -105,14 +105,14 @@ bool swallows_rows(std::string_view raw, char delimiter, std::span<const std::st
 
 }  // namespace
 
-std::optional<Block> parse_records(const Block& block, char delimiter, std::string_view source,
+std::optional<Chunk> parse_records(const Chunk& chunk, char delimiter, std::string_view source,
                                    const std::function<bool(const Record&)>& take) {
   // Lenient, so that a cell such as 5'10" is read as it stands.
-  const std::string_view text = block.text;
+  const std::string_view text = chunk.text;
   Parser parser(delimiter, CSV_REPALL_NL, text.size());
   std::size_t start = 0;
   std::size_t blank_before = 0;
-  std::size_t start_line = block.first_line;
+  std::size_t start_line = chunk.first_line;
   for (std::size_t at = 0, line = start_line; at < text.size(); ++line) {
     const std::size_t end = text.find('\n', at) + 1;
     parser.feed(text.substr(at, end - at));
@@ -142,10 +142,10 @@ std::optional<Block> parse_records(const Block& block, char delimiter, std::stri
     start_line = line + 1;
   }
   if (start == text.size()) return std::nullopt;
-  return Block{.text = std::string(text.substr(start)), .first_line = start_line};
+  return Chunk{.text = std::string(text.substr(start)), .first_line = start_line};
 }
 
-void refuse_open_quote(std::string_view source, const Block& record) {
+void refuse_open_quote(std::string_view source, const Chunk& record) {
   const std::string_view line = std::string_view(record.text).substr(0, record.text.find('\n'));
   throw Error(source, ", line ", record.first_line, ": the quote that opens ",
               quote(line.substr(std::min(line.rfind('"'), line.size()))),

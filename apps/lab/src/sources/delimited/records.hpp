@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "sources/delimited/text_source.hpp"
+#include "sources/delimited/text_file.hpp"
 
 namespace ordkit::lab {
 
@@ -18,10 +18,10 @@ struct Record {
 };
 
 /// Calls `take` for each record that is not blank, until it returns false. Gives the text of a last
-/// record whose quote is still open, which the next block may close.
-std::optional<Block> parse_records(const Block& block, char delimiter, std::string_view source,
+/// record whose quote is still open, which the next chunk may close.
+std::optional<Chunk> parse_records(const Chunk& chunk, char delimiter, std::string_view source,
                                    const std::function<bool(const Record&)>& take);
 
-[[noreturn]] void refuse_open_quote(std::string_view source, const Block& record);
+[[noreturn]] void refuse_open_quote(std::string_view source, const Chunk& record);
 
 }  // namespace ordkit::lab

@@ -9,19 +9,16 @@
 #include <vector>
 
 #include "ordkit/context.hpp"
-#include "ordkit/sdk/scaler.hpp"
+#include "ordkit/sdk/encoder.hpp"
 
 namespace ordkit::boosting {
-
-/// Rows as XGBoost takes them: floats, with missing values left as NaN.
-std::vector<float> to_floats(MatrixView features, const Scaler& scaler);
 
 class Ensemble {
 public:
   /// The first `trees` of a model in XGBoost's JSON.
-  Ensemble(std::string_view json, std::size_t trees, Scaler scaler);
+  Ensemble(std::string_view json, std::size_t trees, Encoder encoder);
   explicit Ensemble(Reader& in);
-  void save(Writer& out) const { out.write(scaler_, roots_, nodes_); }
+  void save(Writer& out) const { out.write(encoder_, roots_, nodes_); }
 
   /// The sum of each row's leaves.
   [[nodiscard]] std::vector<double> predict(MatrixView features, const Context& context) const;
@@ -34,7 +31,7 @@ private:
     std::uint32_t missing_goes_right;
   };
 
-  Scaler scaler_;
+  Encoder encoder_;
   std::vector<std::uint32_t> roots_;
   std::vector<Node> nodes_;
 };

@@ -21,6 +21,9 @@ public:
   [[nodiscard]] Report report() const final { return report_; }
 
 private:
+  NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+               const Dataset& data, const EncodedRows& encoded, const Context& context);
+
   /// Calls `use(row, logits, q)` for each row.
   template <class Use>
   void each_row(MatrixView features, const Use& use) const;

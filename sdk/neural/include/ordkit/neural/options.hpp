@@ -50,7 +50,8 @@ struct NetworkOptions {
         .range(0, 100)
         .tune_log(0.01, 1);
     p.integer("batch", batch, "Rows in a step").range(1, 8'192);
-    p.integer("epochs", epochs, "Passes over the rows; 0 picks by the table's size")
+    p.integer("epochs", epochs,
+              "Passes over the rows; 0 picks by the table's size and by how soon it overfits")
         .range(0, 100'000);
     p.choice("schedule", schedule, {"cosine", "plateau", "constant"}, "How the step size falls");
     p.integer("patience", patience,

@@ -1,5 +1,6 @@
 // The best threshold of each drawn feature (Breiman, 2001). Nothing is sorted: a large node fills a
-// histogram, and a small one tries the values of a vector of its rows at once.
+// histogram, and a small one tries the values of a vector of its rows at once. A feature with
+// missing values is tried twice, with those below all its values and above them.
 #pragma once
 
 #include <array>
@@ -53,28 +54,42 @@ public:
   Choice find(std::span<const Sample> samples, Random& random) {
     bool is_started = false;
     Leaders leaders;
-    draw_.each(random, [&](std::uint32_t feature) {
+    const auto score = [&](std::uint32_t feature, bool missing_goes_right) {
       const auto take = [&](Floats gains, simd::Ints last_bins) {
-        leaders.offer(gains, feature, last_bins);
+        leaders.offer(gains, 2 * feature + (missing_goes_right ? 1 : 0), last_bins);
       };
-      const BinnedColumn& column = set_.binned[feature];
+      const BinnedColumn& column = (missing_goes_right ? set_.missing_last : set_.binned)[feature];
       if (is_small(samples.size(), column)) {
         score_rows(column, samples, take);
       } else {
         if (!std::exchange(is_started, true)) histogram_.start_node(samples);
         histogram_.score(column, take);
       }
+    };
+    draw_.each(random, [&](std::uint32_t feature) {
+      score(feature, false);
+      if (meets_missing(samples, feature)) score(feature, true);
       return leaders.has_any();
     });
-    return leaders.best();
+    Choice choice = leaders.best();
+    choice.meets_missing = choice.gain >= 0 && meets_missing(samples, choice.feature);
+    return choice;
   }
 
   [[nodiscard]] BinDivider divider(const Choice& choice) const {
-    return {set_.binned[choice.feature], choice.last_bin};
+    return {(choice.missing_goes_right ? set_.missing_last : set_.binned)[choice.feature],
+            choice.last_bin};
   }
 
 private:
   static constexpr std::size_t most_small_rows = 64;
+
+  [[nodiscard]] bool meets_missing(std::span<const Sample> samples, std::uint32_t feature) const {
+    const auto is_missing = [&](const Sample& sample) {
+      return set_.binned[feature].bins[sample.row] == 0;
+    };
+    return !set_.missing_last[feature].bins.empty() && std::ranges::any_of(samples, is_missing);
+  }
 
   /// Trying rows takes their number squared, and a histogram a few steps for each bin.
   static bool is_small(std::size_t rows, const BinnedColumn& column) {
@@ -85,10 +100,11 @@ private:
   /// The best split that each lane has seen.
   class Leaders {
   public:
-    void offer(Floats gains, std::uint32_t feature, simd::Ints last_bins) {
+    /// `order` is twice the feature, plus 1 if its missing values come last.
+    void offer(Floats gains, std::uint32_t order, simd::Ints last_bins) {
       const auto wins = gains > gains_;
       gains_ = wins ? gains : gains_;
-      splits_ = wins ? last_bins + static_cast<std::int32_t>(feature * max_bins) : splits_;
+      splits_ = wins ? last_bins + static_cast<std::int32_t>(order * max_bins) : splits_;
     }
 
     [[nodiscard]] bool has_any() const { return simd::lanes_at_most(Floats{}, gains_) != 0; }
@@ -98,8 +114,9 @@ private:
       const auto split = static_cast<std::uint32_t>(
           splits_[std::countr_zero(simd::lanes_at_most(simd::all(gain), gains_))]);
       return {.gain = gain,
-              .feature = split / std::uint32_t{max_bins},
-              .last_bin = split % std::uint32_t{max_bins}};
+              .feature = split / std::uint32_t{2 * max_bins},
+              .last_bin = split % std::uint32_t{max_bins},
+              .missing_goes_right = split / max_bins % 2 == 1};
     }
 
   private:

@@ -30,7 +30,7 @@ public:
 
 private:
   std::size_t levels_;
-  Scaler scaler_;
+  Encoder encoder_;
   std::size_t trees_each_;
   std::vector<Tree> trees_;
 };

@@ -18,6 +18,8 @@ struct Choice {
   float gain = not_allowed;
   std::uint32_t feature = 0;
   std::uint32_t last_bin = 0;  ///< On the left, where columns are binned.
+  bool missing_goes_right = false;
+  bool meets_missing = false;  ///< Whether the node has a row for which that matters.
 };
 
 class FeatureDraw {

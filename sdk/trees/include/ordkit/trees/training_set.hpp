@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "ordkit/sdk/scaler.hpp"
+#include "ordkit/sdk/encoded_rows.hpp"
 #include "ordkit/simd/simd.hpp"
 #include "ordkit/trees/options.hpp"
 
@@ -25,14 +25,16 @@ struct BinnedColumn {
 };
 
 struct TrainingSet {
-  TrainingSet(const Dataset& data, const Scaler& scaler, Splits splits, const Context& context);
+  TrainingSet(const Dataset& data, const EncodedRows& encoded, Splits splits,
+              const Context& context);
 
   std::size_t columns;
   std::size_t levels;
   std::vector<std::uint32_t> ranks;  ///< Increasing.
   std::vector<float> weights;        ///< Their mean is 1.
-  std::vector<BinnedColumn> binned;
-  std::size_t row_step;  ///< Rows are padded to whole vectors.
+  std::vector<BinnedColumn> binned;  ///< Missing values, if there are any, have the first bin.
+  std::vector<BinnedColumn> missing_last;  ///< The same with them in the last bin; else empty.
+  std::size_t row_step;  ///< Rows are padded to whole vectors. A missing value is NaN.
   simd::Buffer rows;
 };
 

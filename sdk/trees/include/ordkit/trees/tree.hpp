@@ -1,6 +1,7 @@
 // One grown tree. Every leaf is a distribution over the levels, whatever the forest makes of it.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,8 +18,15 @@ using Link = std::int32_t;
 
 struct Node {
   float threshold;  ///< A value at or below it goes to the first child.
-  std::uint32_t feature;
+  std::uint32_t feature : 31;
+  std::uint32_t missing_side : 1;
   Link children[2];  // NOLINT(*-avoid-c-arrays): saved as plain bytes
+
+  /// Without a branch.
+  [[nodiscard]] Link child(float value) const {
+    return children[static_cast<std::uint32_t>(value > threshold) |
+                    (static_cast<std::uint32_t>(std::isnan(value)) & missing_side)];
+  }
 };
 
 struct Share {
@@ -31,7 +39,7 @@ struct Tree {
   explicit Tree(Reader& in);
   void save(Writer& out) const { out.write(root, nodes, leaf_starts, shares); }
 
-  /// Adds the leaf of each of the scaled rows to its row of `totals`.
+  /// Adds the leaf of each of the encoded rows to its row of `totals`.
   void add_leaves(std::span<const float> rows, Matrix& totals) const;
   void add_leaf(Link link, std::span<double> totals) const;
 

@@ -1,4 +1,4 @@
-#include "sources/delimited/text_source.hpp"
+#include "sources/delimited/text_file.hpp"
 
 #include <utf8proc.h>
 
@@ -15,7 +15,7 @@
 namespace ordkit::lab {
 namespace {
 
-constexpr std::size_t block_bytes = 1U << 20U;
+constexpr std::size_t chunk_bytes = 1U << 20U;
 
 std::size_t count_lines(std::string_view text) {
   std::size_t lines = 0;
@@ -50,7 +50,7 @@ std::size_t valid_bytes(std::string_view text) {
 
 }  // namespace
 
-TextSource::TextSource(const std::filesystem::path& path, std::string encoding)
+TextFile::TextFile(const std::filesystem::path& path, std::string encoding)
     : name_(path == "-" ? "standard input" : path.string()),
       encoding_(std::move(encoding)),
       file_(path == "-" ? InputFile(stdin, [](std::FILE*) { return 0; }) : open_input(path)) {
@@ -66,19 +66,19 @@ TextSource::TextSource(const std::filesystem::path& path, std::string encoding)
   converter_.reset(converter);
 }
 
-double TextSource::expected_growth() const {
+double TextFile::expected_growth() const {
   if (ended_) return 1;
   if (file_bytes_ <= bytes_read_) return 2;
   return 1.25 * static_cast<double>(file_bytes_) / static_cast<double>(bytes_read_ + 1);
 }
 
-void TextSource::read_more() {
+void TextFile::read_more() {
   std::string& bytes = converter_ ? unconverted_ : pending_;
   const std::size_t held = bytes.size();
-  bytes.resize(held + block_bytes);
+  bytes.resize(held + chunk_bytes);
   const std::size_t count = read_bytes(file_.get(), std::span(bytes).subspan(held), name_);
   bytes.resize(held + count);
-  ended_ = count < block_bytes;
+  ended_ = count < chunk_bytes;
   const bool first = bytes_read_ == 0;
   bytes_read_ += count;
   if (first && (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))) {
@@ -88,7 +88,7 @@ void TextSource::read_more() {
   if (first && pending_.starts_with(byte_order_mark)) pending_.erase(0, byte_order_mark.size());
 }
 
-void TextSource::convert(std::string bytes) {
+void TextFile::convert(std::string bytes) {
   std::string text(4 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
@@ -103,7 +103,7 @@ void TextSource::convert(std::string bytes) {
   refuse_bytes(line_ + count_lines(pending_));
 }
 
-std::optional<Block> TextSource::next() {
+std::optional<Chunk> TextFile::next() {
   std::size_t end = 0;
   while (end == 0 && !ended_) {
     if (pending_.size() > max_row_bytes) {
@@ -119,20 +119,20 @@ std::optional<Block> TextSource::next() {
   if (end == 0) return std::nullopt;
 
   std::string rest = pending_.substr(end);
-  Block block{.text = std::exchange(pending_, std::move(rest)), .first_line = line_};
-  block.text.resize(end);
-  unify_line_ends(block.text);
-  if (!block.text.ends_with('\n')) block.text += '\n';
-  check(block);
-  block.lines = count_lines(block.text);
-  line_ += block.lines;
-  return block;
+  Chunk chunk{.text = std::exchange(pending_, std::move(rest)), .first_line = line_};
+  chunk.text.resize(end);
+  unify_line_ends(chunk.text);
+  if (!chunk.text.ends_with('\n')) chunk.text += '\n';
+  check(chunk);
+  chunk.lines = count_lines(chunk.text);
+  line_ += chunk.lines;
+  return chunk;
 }
 
-void TextSource::check(const Block& block) const {
-  const std::string_view text = block.text;
+void TextFile::check(const Chunk& chunk) const {
+  const std::string_view text = chunk.text;
   const auto line_at = [&](std::size_t at) {
-    return block.first_line + count_lines(text.substr(0, at));
+    return chunk.first_line + count_lines(text.substr(0, at));
   };
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     throw Error(name_, ", line ", line_at(zero),
@@ -144,7 +144,7 @@ void TextSource::check(const Block& block) const {
   }
 }
 
-void TextSource::refuse_bytes(std::size_t line) const {
+void TextFile::refuse_bytes(std::size_t line) const {
   throw Error(name_, ", line ", line, ": these bytes are not ",
               encoding_.empty() ? "UTF-8" : encoding_,
               "; name the file's encoding, as in --encoding windows-1252");

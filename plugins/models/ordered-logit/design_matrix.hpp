@@ -1,4 +1,4 @@
-// The rows as the fit wants them: scaled, with only independent columns, in blocks of one level.
+// The rows as the fit wants them: encoded, with only independent inputs, in blocks of one level.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 #include "algebra.hpp"
 #include "ordkit/context.hpp"
-#include "ordkit/sdk/scaler.hpp"
+#include "ordkit/sdk/encoded_rows.hpp"
 
 namespace ordkit::logit {
 
@@ -17,16 +17,21 @@ struct Block {
   RowValues weights{};
 };
 
-struct Design {
-  Design(const Dataset& data, const Scaler& scaler, const Context& context);
+/// A constant or collinear input.
+struct Omission {
+  InputInfo::Type type;
+  std::string reason;
+};
+
+struct DesignMatrix {
+  DesignMatrix(const Dataset& data, const EncodedRows& rows, const Context& context);
 
   /// Adds up `add(block, total)` over all blocks, in an order that the threads do not change. A
   /// total holds about `grams` Gram matrices, which limits how many totals there can be.
   template <class Total, class Add>
   Total sum(Total zero, std::size_t grams, const Context& context, const Add& add) const {
     constexpr std::size_t most_cells = 4'000'000;
-    const std::size_t affordable =
-        most_cells / (grams * (columns.size() + 1) * (columns.size() + 1));
+    const std::size_t affordable = most_cells / (grams * (inputs.size() + 1) * (inputs.size() + 1));
     const std::size_t parts =
         std::clamp<std::size_t>(blocks.size() / 4, 1, std::clamp<std::size_t>(affordable, 2, 16));
     std::vector<Total> totals(parts - 1, zero);
@@ -42,19 +47,19 @@ struct Design {
     return std::move(totals[0]);
   }
 
-  [[nodiscard]] Index width() const { return static_cast<Index>(columns.size()); }
+  [[nodiscard]] Index width() const { return static_cast<Index>(inputs.size()); }
 
   std::vector<std::size_t> present;   ///< The ranks that have rows.
   std::vector<double> level_weights;  ///< Of those.
-  std::vector<std::size_t> columns;   ///< The features that are kept.
+  std::vector<InputInfo> inputs;      ///< Those that are kept.
   std::vector<Block> blocks;
-  std::vector<std::string> dropped;     ///< A sentence for each constant or collinear column.
-  std::vector<std::string> references;  ///< The first category of each text column.
+  std::vector<Omission> omissions;
+  std::vector<std::string> references;  ///< One category of each column, which has no slope.
 
 private:
-  void choose_columns(const Dataset& data, const Scaler& scaler);
-  void fill_blocks(const Dataset& data, const Scaler& scaler, const Context& context);
-  void drop_collinear(const Dataset& data, const Context& context);
+  void choose_inputs(const EncodedRows& rows);
+  void fill_blocks(const Dataset& data, const EncodedRows& rows, const Context& context);
+  void drop_collinear(const Context& context);
 };
 
 }  // namespace ordkit::logit

@@ -1,4 +1,4 @@
-// A file's text in blocks of whole lines: valid UTF-8, with "\n" for every kind of line end.
+// A file's text in chunks of whole lines: valid UTF-8, with "\n" for every kind of line end.
 #pragma once
 
 #include <iconv.h>
@@ -16,21 +16,21 @@ namespace ordkit::lab {
 
 inline constexpr std::string_view byte_order_mark = "\ufeff";
 
-struct Block {
+struct Chunk {
   std::string text{};  ///< It ends with "\n".
   std::size_t first_line = 1;
   std::size_t lines = 0;  ///< Only to reserve memory by.
 };
 
-class TextSource {
+class TextFile {
 public:
   /// The path "-" is standard input. An empty `encoding` is UTF-8.
-  TextSource(const std::filesystem::path& path, std::string encoding);
+  TextFile(const std::filesystem::path& path, std::string encoding);
 
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  std::optional<Block> next();
+  std::optional<Chunk> next();
 
   /// How many times as long as the part read so far the whole is, erring on the long side.
   [[nodiscard]] double expected_growth() const;
@@ -38,7 +38,7 @@ public:
 private:
   void read_more();
   void convert(std::string bytes);
-  void check(const Block& block) const;
+  void check(const Chunk& chunk) const;
   [[noreturn]] void refuse_bytes(std::size_t line) const;
 
   std::string name_;

@@ -1,0 +1,49 @@
+#include "explain/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+std::string values_phrase(const ColumnType& type, const ColumnSummary& summary) {
+  const std::vector<double>& counts = summary.category_counts;
+  if (!counts.empty()) {
+    const auto commonest =
+        static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
+    return concat(counts.size(), ", most often ", quote(type.categories[commonest]));
+  }
+  const std::vector<double>& quantiles = summary.quantiles;
+  if (quantiles.empty()) return "none";
+  const auto show = [&](double value) {
+    return type.kind == ColumnKind::time ? time_text(value, type.time.kind)
+                                         : fmt::format("{:.7g}", value);
+  };
+  return concat(show(quantiles.front()), " to ", show(quantiles.back()), ", median ",
+                show(quantiles[quantiles.size() / 2]));
+}
+
+}  // namespace
+
+Json describe_columns(const Model& model) {
+  Json columns = Json::array();
+  for (std::size_t j = 0; j < model.schema().size(); ++j) {
+    const ColumnType& type = model.schema()[j];
+    Json& json = columns.emplace_back(Json{{"column", type.name}, {"kind", type.kind_name()}});
+    if (model.summaries().empty()) continue;
+    const ColumnSummary& summary = model.summaries()[j];
+    json["missing"] = summary.missing_share;
+    json["values"] = values_phrase(type, summary);
+    if (type.kind == ColumnKind::category) {
+      json["categories"] = type.categories.size();
+    } else {
+      json["quantiles"] = summary.quantiles;
+    }
+  }
+  return columns;
+}
+
+}  // namespace ordkit::lab

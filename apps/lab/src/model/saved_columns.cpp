@@ -1,0 +1,62 @@
+#include "model/saved_columns.hpp"
+
+#include <cmath>
+
+#include "model/strings.hpp"
+#include "ordkit/lab/limits.hpp"
+
+namespace ordkit::lab {
+
+void write_schema(Writer& out, const Schema& schema) {
+  out.write(schema.size());
+  for (const ColumnType& column : schema) {
+    out.write(column.name, column.kind);
+    if (column.kind == ColumnKind::time)
+      out.write(column.time.kind, column.time.order, column.time.is_text);
+    if (column.kind != ColumnKind::category) continue;
+    out.write(column.categories.spelling());
+    write_strings(out, column.categories.entries());
+  }
+}
+
+Schema read_schema(Reader& in) {
+  const std::size_t count = in.count();
+  Reader::require(count <= max_columns, "too many columns");
+  Schema schema(count);
+  for (ColumnType& column : schema) {
+    column.name = in.text();
+    column.kind = in.choice(ColumnKind::time);
+    if (column.kind == ColumnKind::time) {
+      column.time = {in.choice(TimeKind::duration), in.choice(DateOrder::year_first),
+                     in.read<bool>()};
+    }
+    if (column.kind != ColumnKind::category) continue;
+    const Spelling spelling = in.choice(Spelling::loose);
+    column.categories = Dictionary(read_strings(in), spelling);
+  }
+  return schema;
+}
+
+void write_summaries(Writer& out, const std::vector<ColumnSummary>& summaries) {
+  out.write(summaries.size());
+  for (const auto& [missing_share, quantiles, category_counts] : summaries) {
+    out.write(missing_share, quantiles, category_counts);
+  }
+}
+
+std::vector<ColumnSummary> read_summaries(Reader& in, const Schema& schema) {
+  const std::size_t count = in.count();
+  Reader::require(count == 0 || count == schema.size(), "the columns' summaries");
+  std::vector<ColumnSummary> summaries;
+  for (const ColumnType& column : std::span(schema).first(count)) {
+    summaries.push_back(
+        {in.read<double>(), in.vector<double>(), in.vector<double>(column.categories.size())});
+    Reader::require(std::isfinite(summaries.back().missing_share), "a share of missing values");
+    const std::size_t quantiles = summaries.back().quantiles.size();
+    Reader::require(quantiles == 0 || quantiles == ColumnSummary::quantile_count,
+                    "a column's quantiles");
+  }
+  return summaries;
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,64 @@
+// Collects the cells of one column. Whether it is numbers is settled at the end, on all of them, so
+// builders can work on parts of a file side by side and then be joined.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sources/source.hpp"
+#include "text/cells.hpp"
+#include "text/decimal_marks.hpp"
+#include "text/interner.hpp"
+#include "text/missing_markers.hpp"
+
+namespace ordkit::lab {
+
+class ColumnBuilder {
+public:
+  /// `name` and `missing` must outlive the builder.
+  ColumnBuilder(const std::string& name, Prefer prefer, DecimalMark decimal,
+                const MissingMarkers& missing)
+      : name_(&name), prefer_(prefer), decimal_(decimal), missing_(&missing) {}
+
+  [[nodiscard]] std::size_t capacity() const { return cells_.capacity(); }
+  void reserve(std::size_t rows) { cells_.reserve(rows); }
+
+  void add(std::string_view cell, std::size_t line) {
+    // Nearly every cell of a large file is one more plain number, with nothing to note about it.
+    if (has_plain_numbers_ && (marks_.knows_points() || cell.find('.') == std::string_view::npos) &&
+        !has_leading_zero(cell)) {
+      if (const double value = parse_plain_number(cell); std::abs(value) < exact_below) {
+        cells_.push_back(value);
+        return;
+      }
+    }
+    cells_.push_back(read(cell, line));
+  }
+
+  /// Takes the cells that follow these in the file.
+  void append(const ColumnBuilder& later);
+
+  /// `marks` learns what the column's numbers show. `usual_mark` spells those among texts.
+  Column finish(char usual_mark, DecimalMarks& marks) &&;
+
+private:
+  /// Longer digits are more than a double holds.
+  static constexpr double exact_below = 1e15;
+
+  double read(std::string_view cell, std::size_t line);
+  [[nodiscard]] Categories to_categories(char usual_mark) &&;
+
+  const std::string* name_;
+  Prefer prefer_;
+  DecimalMark decimal_;
+  const MissingMarkers* missing_;
+  std::vector<double> cells_;  ///< Until `finish`, a text is a NaN that carries its code.
+  Interner texts_;
+  DecimalMarks marks_;
+  bool has_plain_numbers_ = false;
+};
+
+}  // namespace ordkit::lab

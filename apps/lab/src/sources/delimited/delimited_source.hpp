@@ -1,0 +1,58 @@
+// A table in a text file, with commas or the like between its cells.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sources/delimited/frame_builder.hpp"
+#include "sources/delimited/layout.hpp"
+#include "sources/source.hpp"
+
+namespace ordkit::lab {
+
+class DelimitedSource final : public Source {
+public:
+  /// Reads as far as the header, which should hold the `expected` names.
+  DelimitedSource(const std::filesystem::path& path, const ReadOptions& options,
+                  const std::vector<std::string>& expected);
+
+  [[nodiscard]] const std::string& name() const override { return file_.name(); }
+  [[nodiscard]] const ColumnFinder& columns() const override { return finder_; }
+  [[nodiscard]] const ReadOptions& options() const override { return options_; }
+
+  /// Throws if the file has no rows.
+  Frame read_all(std::span<const Request> requests, const Context& context) override;
+  /// A few megabytes at a time.
+  std::optional<Frame> read_some(std::span<const Request> requests,
+                                 const Context& context) override;
+
+  [[nodiscard]] std::optional<std::size_t> first_empty_row() const override {
+    return first_empty_row_ == 0 ? std::nullopt : std::optional(first_empty_row_);
+  }
+
+private:
+  struct Part;
+
+  std::vector<Chunk> next_chunks(std::size_t count);
+  [[nodiscard]] FrameBuilder start(std::span<const Request> requests) const;
+  [[nodiscard]] Part parse(const Chunk& chunk, std::span<const Request> requests) const;
+  /// False at the end of the file.
+  bool read_into(FrameBuilder& builder, std::span<const Request> requests, const Context& context);
+  Frame finish(FrameBuilder builder);
+
+  TextFile file_;
+  ReadOptions options_;
+  MissingMarkers missing_;
+  std::optional<Chunk> first_chunk_;
+  Layout layout_;
+  ColumnFinder finder_;
+  std::optional<Chunk> open_record_;
+  DecimalMarks marks_;
+  bool has_rows_ = false;
+  std::size_t first_empty_row_ = 0;
+};
+
+}  // namespace ordkit::lab

@@ -1,0 +1,74 @@
+#include "sources/source.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
+#include "sources/delimited/delimited_source.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+bool has_valid_codes(const Column& column) {
+  const Categories* categories = column.categories();
+  return categories == nullptr || categories->codes.empty() ||
+         std::ranges::max(categories->codes) < std::ssize(categories->names);
+}
+
+class MemorySource final : public Source {
+public:
+  MemorySource(Frame frame, ReadOptions options)
+      : name_(frame.origin.source), columns_(frame.names(), name_), options_(std::move(options)) {
+    if (frame.columns.size() > max_columns) {
+      throw Error("a table may have at most ", max_columns, " columns");
+    }
+    for (const Column& column : frame.columns) {
+      if (column.size() != frame.rows()) throw Error("the columns of ", name_, " differ in length");
+      if (!has_valid_codes(column)) throw Error(quote(column.name), " has a code without a name");
+    }
+    if (!options_.missing) options_.missing.emplace();
+    frame_ = std::move(frame);
+  }
+
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  [[nodiscard]] const ColumnFinder& columns() const override { return columns_; }
+  [[nodiscard]] const ReadOptions& options() const override { return options_; }
+
+  Frame read_all(std::span<const Request> requests, const Context& /*context*/) override {
+    Frame batch = std::exchange(frame_, std::nullopt).value();
+    std::vector<Column> all = batch.take_last(batch.columns.size());
+    std::vector<std::size_t> uses_left(all.size());
+    for (const Request& request : requests) ++uses_left[request.column];
+    for (const Request& request : requests) {
+      Column& column = all[request.column];
+      batch.columns.push_back(--uses_left[request.column] == 0 ? std::move(column)
+                                                               : Column(column));
+    }
+    return batch;
+  }
+
+  std::optional<Frame> read_some(std::span<const Request> requests,
+                                 const Context& context) override {
+    return frame_ ? std::optional(read_all(requests, context)) : std::nullopt;
+  }
+
+private:
+  std::string name_;
+  ColumnFinder columns_;
+  ReadOptions options_;
+  std::optional<Frame> frame_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::filesystem::path& path, const ReadOptions& options,
+                                    const std::vector<std::string>& expected) {
+  return std::make_unique<DelimitedSource>(path, options, expected);
+}
+
+std::unique_ptr<Source> open_source(Frame frame, const ReadOptions& options) {
+  return std::make_unique<MemorySource>(std::move(frame), options);
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,62 @@
+#include "ordkit/lab/dictionary.hpp"
+
+#include <tsl/robin_map.h>
+
+#include <cmath>
+#include <mutex>
+
+#include "ordkit/text.hpp"
+#include "text/cells.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+std::string key_of(std::string_view text, Spelling spelling, DecimalMark decimal) {
+  const auto number = parse_number(trim(text), decimal);
+  // Longer codes than a double holds would match each other.
+  if (number && std::abs(number->value) < 1e15) return to_text(number->value);
+  if (spelling == Spelling::exact) return compose(text);
+  return spelling == Spelling::any_case ? fold_case(text) : spelling_key(text);
+}
+
+}  // namespace
+
+/// Each index is built on its first use: most dictionaries are never searched.
+struct Dictionary::Contents {
+  std::vector<std::string> entries;
+  std::once_flag has_exact{}, has_keys{};
+  tsl::robin_map<std::string_view, std::size_t> exact{};
+  tsl::robin_map<std::string, std::optional<std::size_t>> keys{};  ///< Nothing if entries share it.
+};
+
+Dictionary::Dictionary(std::vector<std::string> entries, Spelling spelling)
+    : contents_(new Contents{std::move(entries)}), spelling_(spelling) {}
+
+const std::vector<std::string>& Dictionary::entries() const { return contents_->entries; }
+
+std::optional<std::size_t> Dictionary::find_exact(std::string_view text) const {
+  auto& exact = contents_->exact;
+  std::call_once(contents_->has_exact, [&] {
+    exact.reserve(size());
+    for (std::size_t i = 0; i < size(); ++i) exact.emplace(entries()[i], i);
+  });
+  auto found = exact.find(text);
+  if (found == exact.end()) found = exact.find(compose(text));
+  return found == exact.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::size_t> Dictionary::find(std::string_view text, DecimalMark decimal) const {
+  if (const auto found = find_exact(text)) return found;
+  auto& keys = contents_->keys;
+  std::call_once(contents_->has_keys, [&] {
+    keys.reserve(size());
+    for (std::size_t i = 0; i < size(); ++i) {
+      auto [entry, added] = keys.emplace(key_of(entries()[i], spelling_, DecimalMark::detect), i);
+      if (!added) entry.value().reset();
+    }
+  });
+  const auto found = keys.find(key_of(text, spelling_, decimal));
+  return found == keys.end() ? std::nullopt : found->second;
+}
+
+}  // namespace ordkit::lab
