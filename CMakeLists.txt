@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ordkit VERSION 0.2.0 DESCRIPTION "Ordinal regression from a table" LANGUAGES C CXX)
+project(ordkit VERSION 0.3.0 DESCRIPTION "Ordinal regression from a table" LANGUAGES C CXX)
 
 option(ORDKIT_TESTS "Build the tests" OFF)
 option(ORDKIT_BENCHMARKS "Build the benchmarks" OFF)

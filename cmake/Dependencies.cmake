@@ -9,7 +9,6 @@ find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
-find_package(tsl-robin-map REQUIRED)
 
 # For a C library that ships no CMake package. The target exists only if the library was found.
 function(ordkit_find_library name header)

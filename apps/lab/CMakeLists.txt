@@ -1,3 +1,6 @@
+# Found here alone, or nanobind would take it in place of its own, newer copy.
+find_package(tsl-robin-map REQUIRED)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(ordkit_lab SHARED ${sources})
 target_include_directories(ordkit_lab PRIVATE src)

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,16 +19,37 @@ class Run(NamedTuple):
     seconds: float
     output: str
     megabytes: float
+    processor_seconds: float
 
 
 def run(*words: object) -> Run:
     """Runs a whole process. GNU time measures its peak, which would else include this script's."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     peak = SCRATCH / "peak"
-    command = ["/usr/bin/time", "--format=%M", f"--output={peak}", *map(str, words)]
+    command = ["/usr/bin/time", "--format=%M %U %S", f"--output={peak}", *map(str, words)]
     start = time.perf_counter()
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return Run(time.perf_counter() - start, output, int(peak.read_text()) / 1024)
+    seconds = time.perf_counter() - start
+    kilobytes, user, system = map(float, peak.read_text().split())
+    return Run(seconds, output, kilobytes / 1024, user + system)
+
+
+def take_turns(
+    measure: Callable[[Path, Path], tuple[float, float]], tables: list[tuple[Path, Path]]
+) -> list[str]:
+    """Cells with the first table's best seconds and megabytes, then each other's ratios to those.
+
+    The tables take turns, so that a slow spell of the machine meets them all.
+    """
+    rounds: list[list[tuple[float, float]]] = []
+    start = time.monotonic()
+    while len(rounds) < 15 and (not rounds or time.monotonic() < start + 6):
+        rounds.append([measure(*files) for files in tables])
+    base, *others = map(min, zip(*rounds, strict=True))
+    ratios = [
+        f"{value / first:.1f}x" for pair in others for value, first in zip(pair, base, strict=True)
+    ]
+    return [f"{base[0]:.2g}", f"{base[1]:.0f}", *ratios]
 
 
 def need_public_data() -> None:

@@ -1,12 +1,12 @@
 """How each model's fit grows with ten times the rows, and with four times the levels."""
 
+import functools
 import json
 import random
 import sys
-import time
 from pathlib import Path
 
-from common import ORDKIT, SCRATCH, print_header, print_row, run
+from common import ORDKIT, SCRATCH, print_header, print_row, run, take_turns
 
 ROWS, LEVELS, COLUMNS = 10_000, 5, 10
 # The number of trees, epochs, rounds and trials is fixed, so that only the table changes.
@@ -71,18 +71,7 @@ def main(specs: list[str]) -> None:
     tables = [(table(rows, levels), table(1_000, levels)) for rows, levels in shapes]
     print_header("model", "s", "MB", "10x rows: time", "memory", "4x levels: time", "memory")
     for spec in specs:
-        # The sizes take turns, so that a slow spell of the machine meets them all.
-        rounds: list[list[tuple[float, float]]] = []
-        start = time.monotonic()
-        while len(rounds) < 15 and (not rounds or time.monotonic() < start + 6):
-            rounds.append([measure(spec, *files) for files in tables])
-        base, *grown = map(min, zip(*rounds, strict=True))
-        ratios = [
-            f"{value / first:.1f}x"
-            for pair in grown
-            for value, first in zip(pair, base, strict=True)
-        ]
-        print_row([f"`{spec}`", f"{base[0]:.2g}", f"{base[1]:.0f}", *ratios])
+        print_row([f"`{spec}`", *take_turns(functools.partial(measure, spec), tables)])
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def ours(name: str) -> tuple[float, float, float]:
     return best(measure)
 
 
-def share(name: str, X: np.ndarray, ranks: np.ndarray) -> Rows:
+def write_rows(name: str, X: np.ndarray, ranks: np.ndarray) -> Rows:
     np.column_stack([X, ranks]).astype(float).tofile(SCRATCH / f"{name}.f64")
     return X.reshape(len(X), -1), ranks
 
@@ -80,7 +80,7 @@ def make_data() -> dict[str, Rows]:
         pd.DataFrame(X.round(4)).add_prefix("x").assign(y=y).to_csv(
             SCRATCH / "million.csv", index=False
         )
-    return {name: share(name, *rows) for name, rows in data.items()}
+    return {name: write_rows(name, *rows) for name, rows in data.items()}
 
 
 def against_peers(data: dict[str, Rows], only: str | None = None) -> None:

@@ -57,7 +57,7 @@ Categories ColumnBuilder::to_categories(char usual_mark) && {
 }
 
 Column ColumnBuilder::finish(char usual_mark, DecimalMarks& marks) && {
-  const auto is_no_word = [&](const std::string& text) {
+  const auto is_number_or_missing = [&](const std::string& text) {
     return missing_->has(text) || (is_digits(text) && is_number(text));
   };
   const auto is_code = [&](const std::string& text) {
@@ -67,7 +67,7 @@ Column ColumnBuilder::finish(char usual_mark, DecimalMarks& marks) && {
     return !std::isnan(cell) && cell != std::floor(cell);
   };
   const bool are_numbers =
-      prefer_ != Prefer::text && std::ranges::all_of(texts_.texts(), is_no_word) &&
+      prefer_ != Prefer::text && std::ranges::all_of(texts_.texts(), is_number_or_missing) &&
       (std::ranges::none_of(texts_.texts(), is_code) || std::ranges::any_of(cells_, is_fraction));
   if (!are_numbers) {
     // A few stray texts may yet go, with their rows, and leave a column of numbers.
