@@ -78,7 +78,10 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--group", table.group, "Rows that must stay in one fold")->type_name("COL");
   app.add_option("--weight", table.weight, "How much each row counts")->type_name("COL");
   add_list(app, "--features", "The columns to predict from (all others)",
-           appending_to(table.features))
+           [&](const std::vector<std::string>& names) {
+             if (names.empty()) throw UsageError("--features names no column");
+             appending_to(table.features)(names);
+           })
       ->type_name("COL,...");
   add_list(app, "--ignore", "Columns that are no features", appending_to(table.ignore))
       ->type_name("COL,...");

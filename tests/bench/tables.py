@@ -1,4 +1,4 @@
-"""Each family, or the specs given, on real tables, beside the peers: test error, time and memory."""
+"""Each family, or the specs given, on real tables beside the peers: error, time and memory."""
 
 import csv
 import json

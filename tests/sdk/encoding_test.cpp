@@ -58,10 +58,30 @@ TEST(CategoryMeans, ShrinkAsTheBalancedAnalysisOfVarianceSays) {
   const auto effect = [](double mean) {
     return testing::FloatNear(static_cast<float>((mean - 11.0 / 6) * (25.0 / 28) / 4), 1e-6F);
   };
-  for (const double unit : {1.0, 5'000.0}) {
+  for (const double unit : {1.0, 4'999.5}) {
     rows.weights.assign(6, unit);
     EXPECT_THAT(CategoryMeans(rows.data()).effects(0),
                 testing::ElementsAre(0, effect(0.5), effect(1.5), 0, effect(3.5)));
+  }
+}
+
+TEST(CategoryMeans, CountsGiveTheMeansOfTheExpandedRows) {
+  Random random(3);
+  Rows counted = category_rows(random, 300, 60);
+  std::vector<std::size_t> copies;
+  for (std::size_t i = 0; i < counted.weights.size(); ++i) {
+    counted.weights[i] = static_cast<double>(20 + random.below(40));
+    copies.insert(copies.end(), static_cast<std::size_t>(counted.weights[i]), i);
+  }
+  Rows expanded(gather_rows(counted.features, copies), gather(counted.ranks, copies), 4);
+  expanded.declare_category(0, 60);
+  const std::vector<float> expected = CategoryMeans(expanded.data()).effects(0);
+  EXPECT_THAT(CategoryMeans(counted.data()).effects(0),
+              testing::Pointwise(testing::FloatNear(1e-6F), expected));
+  // Held out whole, a count would pull its category's mean away from its own level.
+  const std::vector<float> values = CategoryMeans(counted.data()).cross_fitted(0);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    EXPECT_NEAR(values[i], expected[slot_of(counted.features(i, 0))], 0.02);
   }
 }
 

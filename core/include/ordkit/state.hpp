@@ -1,7 +1,9 @@
 // A fitted component's bytes. Values are little-endian; a sequence has a 64-bit count before it.
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -66,6 +68,12 @@ private:
 
   std::string bytes_;
 };
+
+/// For `Reader::require`.
+template <std::ranges::range Range>
+bool all_finite(const Range& numbers) {
+  return std::ranges::all_of(numbers, [](auto number) { return std::isfinite(number); });
+}
 
 /// What a loaded component must fit, and which version of its state it is given.
 struct StateInfo {

@@ -40,17 +40,24 @@ void refuse_too_many_coefficients(const EncodedRows& rows, const Dataset& data) 
 }
 
 void warn_of_outliers(const EncodedRows& rows, const Dataset& data, const Context& context) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> cells;
   for (std::size_t j = 0; j < data.columns(); ++j) {
-    if (data.is_category(j)) continue;
     const Moments& column = rows.moments(j);
-    const Bounds bounds = bounds_without_outliers(data, j, column);
-    if (bounds == Bounds{}) continue;
-    context.warn(
-        concat(data.column_name(j), " has the value ",
-               column.high > bounds.high ? column.high : column.low,
-               ", so far from the rest that it rules the column's coefficient; correct it, "
-               "or give l2, which clips it"));
+    if (data.is_category(j) || bounds_without_outliers(data, j, column) == Bounds{}) continue;
+    const double furthest =
+        column.high - column.mean > column.mean - column.low ? column.high : column.low;
+    const bool is_time = !data.schema.empty() && data.schema[j].kind == ORDKIT_TIME;
+    cells.push_back(
+        concat(data.column_name(j), is_time ? " has a time at day " : " has the value ", furthest));
   }
+  if (cells.empty()) return;
+  const std::size_t named = std::min(cells.size(), most_named);
+  context.warn(concat(
+      join(std::span(cells).first(named)),
+      named < cells.size() ? concat(", and ", cells.size() - named, " more columns have one") : "",
+      ", so far from the rest that it rules the column's coefficient; correct it, or give l2, "
+      "which clips it"));
 }
 
 class OrderedLogit final : public OrdinalModel {

@@ -29,15 +29,15 @@ Json value_of(const Json& parameter, const tpe::Dimension& dimension, const doub
 
 }  // namespace
 
-struct Space::Source {
+struct Space::Parsed {
   Json tree;
   Json tunable;
 };
 
 Space::Space(const std::string& description) {
   const Json json = Json::parse(description);
-  source_ = std::make_shared<const Source>(Source{json["tree"], json["tunable"]});
-  for (const Json& parameter : source_->tunable) {
+  parsed_ = std::make_shared<const Parsed>(Parsed{json["tree"], json["tunable"]});
+  for (const Json& parameter : parsed_->tunable) {
     const Json& tune = parameter["tune"];
     names_.push_back(parameter["name"]);
     dimensions_.push_back({.low = tune.value("low", 0.0),
@@ -54,7 +54,7 @@ Space::Space(const std::string& description) {
 
 tpe::Point Space::defaults() const {
   tpe::Point point;
-  for (const Json& parameter : source_->tunable) {
+  for (const Json& parameter : parsed_->tunable) {
     const auto choices = parameter["tune"].value("choices", std::vector<Json>{});
     const auto place = std::ranges::find(choices, parameter["default"]);
     const double choice = place == choices.end() ? 0 : static_cast<double>(place - choices.begin());
@@ -67,16 +67,16 @@ Report::Row Space::values(const tpe::Point* point) const {
   Report::Row row;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     row.push_back(JsonText::raw(
-        value_of(source_->tunable[d], dimensions_[d], point == nullptr ? nullptr : &(*point)[d])
+        value_of(parsed_->tunable[d], dimensions_[d], point == nullptr ? nullptr : &(*point)[d])
             .dump()));
   }
   return row;
 }
 
 std::string Space::spec(const tpe::Point* point) const {
-  Json tree = source_->tree;
+  Json tree = parsed_->tree;
   for (std::size_t d = 0; point != nullptr && d < dimensions_.size(); ++d) {
-    const Json& parameter = source_->tunable[d];
+    const Json& parameter = parsed_->tunable[d];
     tree[Json::json_pointer(parameter["pointer"])] =
         value_of(parameter, dimensions_[d], &(*point)[d]);
   }

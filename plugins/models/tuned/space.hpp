@@ -28,9 +28,9 @@ public:
   [[nodiscard]] std::string spec(const tpe::Point* point) const;
 
 private:
-  struct Source;
+  struct Parsed;
 
-  std::shared_ptr<const Source> source_;
+  std::shared_ptr<const Parsed> parsed_;
   std::vector<tpe::Dimension> dimensions_;
   std::vector<std::string> names_;
 };

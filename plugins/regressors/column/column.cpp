@@ -10,7 +10,7 @@ namespace ordkit {
 namespace {
 
 /// A column of numbers, or whether a column has one category.
-struct Source {
+struct Selection {
   std::size_t column = 0;
   std::optional<Slot> category{};
 
@@ -19,7 +19,7 @@ struct Source {
   }
 };
 
-Source find_source(const Dataset& data, const std::string& name) {
+Selection find_selection(const Dataset& data, const std::string& name) {
   if (name.empty() && data.columns() == 1 && !data.is_category(0)) return {};
   const auto is_named = [&](const std::string& candidate) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
@@ -58,9 +58,10 @@ public:
   };
 
   Column(const Options& options, const Dataset& data, const Context& context)
-      : source_(find_source(data, options.name)) {
+      : selection_(find_selection(data, options.name)) {
     std::vector<double> scores(data.rows());
-    for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = source_.value(data.features.row(i));
+    for (std::size_t i = 0; i < scores.size(); ++i)
+      scores[i] = selection_.value(data.features.row(i));
     const Scaler scaler({.features = {scores.data(), scores.size(), 1}, .weights = data.weights});
     mean_ = scaler.columns()[0].fill;
     double covariance = 0;
@@ -68,34 +69,34 @@ public:
       covariance += data.weight(i) * data.ranks[i] * scaler.apply(0, scores[i]);
     }
     if (covariance < -1e-9 * total_weight(data)) {
-      context.warn(concat(data.column_name(source_.column),
+      context.warn(concat(data.column_name(selection_.column),
                           " falls as the level rises, but a mapper needs scores that rise"));
     }
   }
 
   Column(Reader& in, const Context& /*context*/)
-      : source_{in.read<std::size_t>()}, mean_(in.read<double>()) {
-    if (in.version() >= 2 && in.read<bool>()) source_.category = in.read<Slot>();
-    Reader::require(source_.column < in.columns(), "the column");
+      : selection_{in.read<std::size_t>()}, mean_(in.read<double>()) {
+    if (in.version() >= 2 && in.read<bool>()) selection_.category = in.read<Slot>();
+    Reader::require(selection_.column < in.columns(), "the column");
   }
 
   void save(Writer& out) const override {
-    out.write(source_.column, mean_, source_.category.has_value());
-    if (source_.category) out.write(*source_.category);
+    out.write(selection_.column, mean_, selection_.category.has_value());
+    if (selection_.category) out.write(*selection_.category);
   }
 
   [[nodiscard]] std::vector<double> predict(MatrixView features,
                                             const Context& /*context*/) const override {
     std::vector<double> scores(features.rows());
     for (std::size_t i = 0; i < scores.size(); ++i) {
-      const double value = source_.value(features.row(i));
+      const double value = selection_.value(features.row(i));
       scores[i] = std::isnan(value) ? mean_ : value;
     }
     return scores;
   }
 
   [[nodiscard]] bool uses(std::size_t column) const noexcept override {
-    return column == source_.column;
+    return column == selection_.column;
   }
 
   [[nodiscard]] Report report() const override {
@@ -103,7 +104,7 @@ public:
   }
 
 private:
-  Source source_;
+  Selection selection_;
   double mean_ = 0;
 };
 

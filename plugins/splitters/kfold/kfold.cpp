@@ -30,7 +30,7 @@ public:
     for (std::size_t row = 0; row < rows; ++row) ++next[sets.find_set(row)];
     std::size_t start = 0;
     for (std::size_t& size : next) {
-      if (size > 0) blocks_.emplace_back(rows_.data() + start, size);
+      if (size > 0) clusters_.emplace_back(rows_.data() + start, size);
       start += std::exchange(size, start);
     }
     for (std::size_t row = 0; row < rows; ++row) rows_[next[sets.find_set(row)]++] = row;
@@ -39,17 +39,17 @@ public:
   Clusters& operator=(const Clusters&) = delete;
   ~Clusters() = default;
 
-  [[nodiscard]] const std::vector<Cluster>& all() const { return blocks_; }
+  [[nodiscard]] const std::vector<Cluster>& all() const { return clusters_; }
 
   /// With most rows in one cluster, its fold would train on next to nothing.
   [[nodiscard]] bool is_lopsided() const {
     return std::ranges::any_of(
-        blocks_, [&](Cluster cluster) { return 3 * cluster.size() > 2 * rows_.size(); });
+        clusters_, [&](Cluster cluster) { return 3 * cluster.size() > 2 * rows_.size(); });
   }
 
 private:
   std::vector<std::size_t> rows_;
-  std::vector<Cluster> blocks_;
+  std::vector<Cluster> clusters_;
 };
 
 std::vector<Fold> deal(std::vector<Cluster> clusters, std::size_t folds, const Dataset& data) {

@@ -74,6 +74,24 @@ TEST(Columns, DigitsWithALeadingZeroAreCodes) {
   EXPECT_EQ(levels_for(memoriser({"10160", "06042"}), {"6042", "10160.0", "06042"}), "101");
 }
 
+TEST(Columns, OnePaddedCellMakesNoCodesOfMeasurements) {
+  Cells amounts{"050"};
+  Cells ages{"07"};
+  for (int i = 0; i < 300; ++i) {
+    amounts.push_back(to_text(100 + i));
+    ages.push_back(to_text(i % 30));
+  }
+  EXPECT_EQ(column_of(amounts).values()[0], 50);
+  EXPECT_EQ(column_of(ages).values()[0], 7);
+  EXPECT_THAT(column_of({"-05", "03", "12"}).values(), ElementsAre(-5, 3, 12));
+}
+
+TEST(Columns, ASingleValueIsACategorySoThatAnotherIsNoticed) {
+  const Host host;
+  levels_for(memoriser({"1", "", "1.0", ""}), {"1", "0", "", "0"}, host.context());
+  EXPECT_THAT(host.said(), mentions("line 3, column 'x': '0' was not seen", "2 of 4 rows"));
+}
+
 TEST(Columns, ACodeThatComesLateInALongFileStillDecides) {
   std::string csv = "x,y\n";
   for (int i = 0; i < 1'500'000; ++i) csv += i % 2 == 0 ? "10160,0\n" : "61153,1\n";
@@ -106,14 +124,21 @@ TEST(Columns, DatesTimesOfDayAndDurationsCountDays) {
   EXPECT_THAT(times_of({"20240202", "19700102"}, date), ElementsAre(19'755, 1));
   EXPECT_THAT(times_of({"06:00", "12:00 am", "1:30:00\u202fPM", "18:00:00"}, time_of_day),
               ElementsAre(0.25, 0, 13.5 / 24, 0.75));
-  for (const char* text : {"36:00:00", "36:00", "1 day, 12:00:00", "1 days 12:00:00", "1d 12h",
-                           "P1DT12H", "1.5 days", "35 hours 60 min", "PT129600S"}) {
+  for (const char* text : {"36:00:00", "36:00", "2160:00.0", "1 day, 12:00:00", "1 days 12:00:00",
+                           "1d 12h", "P1DT12H", "1.5 days", "35 hours 60 min", "PT129600S"}) {
     EXPECT_THAT(times_of({text, "-1 days +18:00:00"}, duration), ElementsAre(DoubleEq(1.5), -0.25))
         << text;
   }
   EXPECT_THAT(column_of({"20240202", "20241302"}).values(), ElementsAre(20'240'202, 20'241'302));
-  for (const Cells& labels :
-       {Cells{"20s", "30s", "40s"}, {"16:9", "4:3"}, {"2011-12", "2012-13"}, {"P1M", "P2M"}}) {
+  for (const Cells& labels : {Cells{"20s", "30s", "40s"},
+                              {"16:9", "4:3"},
+                              {"2011-12", "2012-13"},
+                              {"2008-09", "2009-10"},
+                              {"4-4-2", "4-3-3"},
+                              {"1.2.10", "1.3.11"},
+                              {"800 hours", "1,000 hours"},
+                              {"1:10", "1:20", "1:10", "1:20", "1:10", "1:20"},
+                              {"P1M", "P2M"}}) {
     EXPECT_EQ(column_of(labels).kind(), ColumnKind::category) << labels[0];
   }
 }
@@ -144,7 +169,29 @@ TEST(Columns, AModelRemembersItsTimesAndTheOrderOfTheirDates) {
   const lab::Model unordered = memoriser({"2024-01-13", "2024-11-13"});
   EXPECT_THAT(error_of([&] { levels_for(unordered, {"01/12/2024"}); }),
               mentions("more than one way"));
-  EXPECT_EQ(levels_for(memoriser({"08:00", "20:00"}), {"7:30 PM", "9:00 am"}), "10");
+  EXPECT_EQ(levels_for(memoriser({"08:00", "20:00"}), {"7:30 PM", "9:00:00", "3:00 PM EST"}),
+            "101");
+  EXPECT_EQ(levels_for(memoriser({"Jan-20", "Feb-21", "Mar-22"}), {"Jan-20", "Mar-22"}), "00");
+}
+
+TEST(Columns, NewClocksAreReadInTheUnitsOfTheTrainingOnesOrRefused) {
+  EXPECT_EQ(levels_for(memoriser({"1:39.843", "1:02:03"}), {"1:40", "59:00"}), "01");
+  for (const auto& [trained, given] : {std::pair(Cells{"0:45:10", "1:02:03"}, "19:30"),
+                                       {Cells{"00:45:10", "01:02:03"}, "45:10"},
+                                       {Cells{"45:10", "59:30"}, "0:59:30"}}) {
+    const lab::Model model = memoriser(trained);
+    EXPECT_THAT(error_of([&, cell = given] { levels_for(model, {cell}); }),
+                mentions("minutes and seconds"))
+        << given;
+  }
+}
+
+TEST(Columns, DurationsWithATypeFindCategoriesThatSpellThem) {
+  const lab::Model model =
+      memoriser({"1 days 00:00:00", "0 days 06:00:00"}, {.categorical = {"x"}});
+  const lab::Frame rows{
+      .columns = {{"x", lab::Times{{0.25, 1}, {.kind = lab::TimeKind::duration}}}}};
+  EXPECT_THAT(model.predict(rows, context()).ranks, ElementsAre(1, 0));
 }
 
 TEST(Columns, FeaturesCanBeListed) {

@@ -61,6 +61,18 @@ TEST(Table, CategoriesThatLookAlikeStayApartWithAWarning) {
   EXPECT_THAT(host.said(), mentions("'North' and 'north.', which count as different categories"));
 }
 
+TEST(Table, AGroupIsOneInAnySpellingAndCategoriesWithinGroupsAreNamed) {
+  std::string text = "shop,g,y\n";
+  for (int i = 0; i < 60; ++i) {
+    text += concat("s", i % 15, ",", i % 3 > 0 ? "South" : std::array{"North", "north "}[i / 30],
+                   ",", i % 2, "\n");
+  }
+  const Host host;
+  const lab::Table table = read_text(text, {.group = "g"}, host.context());
+  EXPECT_EQ(std::set(table.groups.keys.begin(), table.groups.keys.end()).size(), 2);
+  EXPECT_THAT(host.said(), mentions("'shop' has many categories, each within one group"));
+}
+
 TEST(Table, CostTablesMayBeBareOrLabelledInAnyOrder) {
   const Scratch folder;
   const auto costs = [&](const std::string& text) {

@@ -1,6 +1,7 @@
 #include "ordkit/lab/compare.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "compare/ranking.hpp"
@@ -16,8 +17,13 @@ namespace {
 bool needs_penalty(const Design& design) {
   std::size_t coefficients = 0;
   for (const Column& column : design.train->features.columns) {
-    // A number may bring a flag, and categories a missing one.
-    coefficients += 1 + (column.categories() != nullptr ? column.categories()->names.size() : 1);
+    const Categories* categories = column.categories();
+    const auto is_missing = [](double value) { return std::isnan(value); };
+    // A missing category has an indicator too, and a missing number a flag.
+    coefficients +=
+        categories != nullptr
+            ? categories->names.size() + 1
+            : 1 + static_cast<std::size_t>(std::ranges::any_of(column.values(), is_missing));
   }
   const auto rows = [](const Fold& fold) { return fold.train.size(); };
   return coefficients >

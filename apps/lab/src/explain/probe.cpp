@@ -17,14 +17,16 @@ namespace ordkit::lab {
 namespace {
 
 /// In order. Each costs a prediction of every row, so of many, only the commonest are taken.
-std::vector<std::size_t> categories_to_try(const Matrix& features, std::size_t column,
-                                           std::size_t count) {
+std::vector<std::size_t> categories_to_try(const Model& model, const Matrix& features,
+                                           std::size_t column) {
+  const std::size_t count = model.schema()[column].categories.size();
   constexpr std::size_t few = 50;
   constexpr std::size_t commonest = 10;
   std::vector<std::size_t> categories = all_rows(count);
   if (count <= few) return categories;
-  std::vector<std::size_t> rows_of(count);
-  for (std::size_t i = 0; i < features.rows(); ++i) {
+  std::vector<double> rows_of(count);
+  if (!model.summaries().empty()) rows_of = model.summaries()[column].category_counts;
+  for (std::size_t i = 0; model.summaries().empty() && i < features.rows(); ++i) {
     if (features(i, column) >= 0) ++rows_of[static_cast<std::size_t>(features(i, column))];
   }
   std::ranges::stable_sort(categories, std::greater{}, [&](std::size_t c) { return rows_of[c]; });
@@ -169,7 +171,7 @@ Json Probe::numeric_effects(std::size_t column) const {
 
 Json Probe::category_effects(std::size_t column) const {
   const Dictionary& names = model_.schema()[column].categories;
-  const std::vector<std::size_t> categories = categories_to_try(features_, column, names.size());
+  const std::vector<std::size_t> categories = categories_to_try(model_, features_, column);
   const auto shares_at = [&](std::size_t c) {
     return shares_with(column, 0, static_cast<double>(c));
   };

@@ -29,7 +29,6 @@ DateColumn::DateColumn(const Column& column, DateOrder order, const Origin& orig
     day_values_ = read_while_valid(order);
   }
   if (day_values_.size() < day_texts_.size()) refuse_unread();
-  refuse_days_without_year();
   refuse_either_century();
   for (std::size_t day = 0; day < day_texts_.size(); ++day) {
     if (!place_invalid_date(day_texts_[day])) continue;
@@ -102,7 +101,7 @@ void DateColumn::refuse_days_without_year() const {
     }
     endings.insert(static_cast<int>(parse_number(text.substr(dash + 1)).value_or(Numeral{}).value));
   }
-  if (*endings.begin() == 0 || *endings.rbegin() > 31) return;
+  if (endings.empty() || *endings.begin() == 0 || *endings.rbegin() > 31) return;
   const int span = *endings.rbegin() - *endings.begin() + 1;
   if (span == std::ssize(endings) && span < fewest_days) return;
   throw Error(first_cell(0),

@@ -23,11 +23,13 @@ public:
   /// For each row.
   [[nodiscard]] std::vector<double> days() const;
 
+  /// Only a whole column can show that it has none.
+  void refuse_days_without_year() const;
+
 private:
   [[nodiscard]] std::vector<double> read_while_valid(DateOrder order) const;
   void settle_order();
   [[noreturn]] void refuse_unread() const;
-  void refuse_days_without_year() const;
   void refuse_either_century() const;
 
   /// The place and text of the first cell on this day.

@@ -9,7 +9,7 @@
 namespace ordkit::lab {
 namespace {
 
-/// Applies to the whole pages within the bytes. It is only advice, so it may fail.
+/// Applies to the whole pages within the bytes. If it fails, only memory or time is lost.
 void advise(std::span<const std::byte> bytes, int advice) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
@@ -51,6 +51,7 @@ Matrix to_matrix(Frame frame, const Context& context) {
                       cells.data());
           }
         });
+    // This wipes the cells that have been copied.
     for (const Column& column : frame.columns) {
       if (is_large && !column.values().empty())
         advise(std::as_bytes(column.values().first(last)), MADV_DONTNEED);

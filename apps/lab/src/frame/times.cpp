@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frame/clock_column.hpp"
 #include "frame/conversions.hpp"
 #include "frame/date_column.hpp"
 #include "ordkit/dataset.hpp"
@@ -19,45 +20,11 @@ bool is_number_and_letter(std::string_view text) {
   return is_number(trim(text.substr(0, text.size() - 1)));
 }
 
-/// 59:30 beside 1:02:03 may be minutes and seconds. On a 24-hour clock, 08:30 beside 08:30:15 is
-/// not.
-void refuse_mixed_clocks(const Column& column, const Origin& origin, std::string_view remedy) {
-  const std::vector<std::string>& texts = column.categories()->names.entries();
-  const auto bare_colons = [](const std::string& text) {
-    const bool is_bare = text.find_first_not_of("0123456789:.,") == std::string::npos;
-    return is_bare ? std::ranges::count(text, ':') : 0;
-  };
-  const auto with_colons = [&](int count) { return std::ranges::find(texts, count, bare_colons); };
-  const auto is_on_the_clock = [&](const std::string& text) {
-    return bare_colons(text) == 0 || (text.find(':') == 2 && parse_time_of_day(text));
-  };
-  if (with_colons(1) == texts.end() || with_colons(2) == texts.end() ||
-      std::ranges::all_of(texts, is_on_the_clock)) {
-    return;
-  }
-  const auto category = static_cast<std::size_t>(with_colons(1) - texts.begin());
-  throw Error(origin.cell(column.categories()->first_row_of(category), column),
-              " could be hours and minutes, or minutes and seconds; give it three parts, like ",
-              quote(*with_colons(2)), remedy);
-}
-
-std::vector<double> parse_clocks(const Column& column, TimeKind kind, const Origin& origin,
-                                 std::string_view remedy) {
-  refuse_mixed_clocks(column, origin, remedy);
-  const Categories& texts = *column.categories();
-  std::vector<double> days;
-  for (const std::string& text : texts.names.entries()) {
-    auto value = parse_time_of_day(text);
-    if (!value) value = parse_duration(text);
-    if (!value) {
-      throw Error(origin.cell(texts.first_row_of(days.size()), column),
-                  kind == TimeKind::duration ? " is not a duration; write it as 36:15:00"
-                                             : " is not a time of day; write it as 14:30",
-                  remedy);
-    }
-    days.push_back(*value);
-  }
-  return spread_over_rows(texts, days);
+/// Such as 2011-12, which would also read as a month.
+bool is_season(std::string_view text) {
+  if (text.size() != 7 || !is_digits(text.substr(0, 4)) || !is_digits(text.substr(5))) return false;
+  return std::fmod(parse_plain_number(text.substr(2, 2)) + 1, 100) ==
+         parse_plain_number(text.substr(5));
 }
 
 void refuse_months_as_decimals(const Column& column, const Origin& origin) {
@@ -98,6 +65,7 @@ Column order_of_rows(const Column& column, const Origin& origin, const ReadOptio
 }  // namespace
 
 TimeGuess guess_times(const Dictionary& texts) {
+  if (texts.size() > 1 && std::ranges::all_of(texts.entries(), is_season)) return {};
   constexpr std::size_t enough = 100;
   double sampled = 0;
   double dates = 0;
@@ -129,10 +97,9 @@ bool are_compact_dates(const Dictionary& texts) {
 
 Times parse_times(const Column& column, TimeFormat format, const Origin& origin,
                   const Context& context, std::string_view remedy) {
-  if (format.kind != TimeKind::date) {
-    return {parse_clocks(column, format.kind, origin, remedy), format};
-  }
+  if (format.kind != TimeKind::date) return parse_clocks(column, format, origin, remedy);
   const DateColumn dates(column, format.order, origin, context, remedy);
+  if (!format.is_text) dates.refuse_days_without_year();
   format.order = dates.order();
   return {dates.days(), format};
 }

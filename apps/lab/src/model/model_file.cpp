@@ -21,8 +21,7 @@ Levels read_levels(Reader& in) {
   Levels levels{.labels = read_strings(in)};
   levels.values = in.vector<double>(levels.size());
   Reader::require(
-      levels.size() >= 2 && levels.size() <= max_levels &&
-          std::ranges::all_of(levels.values, [](double value) { return std::isfinite(value); }) &&
+      levels.size() >= 2 && levels.size() <= max_levels && all_finite(levels.values) &&
           std::ranges::adjacent_find(levels.values, std::greater_equal{}) == levels.values.end(),
       "the levels");
   return levels;

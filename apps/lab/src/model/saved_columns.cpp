@@ -12,7 +12,7 @@ void write_schema(Writer& out, const Schema& schema) {
   for (const ColumnType& column : schema) {
     out.write(column.name, column.kind);
     if (column.kind == ColumnKind::time)
-      out.write(column.time.kind, column.time.order, column.time.is_text);
+      out.write(column.time.kind, column.time.order, column.time.clock, column.time.is_text);
     if (column.kind != ColumnKind::category) continue;
     out.write(column.categories.spelling());
     write_strings(out, column.categories.entries());
@@ -28,7 +28,7 @@ Schema read_schema(Reader& in) {
     column.kind = in.choice(ColumnKind::time);
     if (column.kind == ColumnKind::time) {
       column.time = {in.choice(TimeKind::duration), in.choice(DateOrder::year_first),
-                     in.read<bool>()};
+                     in.choice(ClockForm::minutes_seconds), in.read<bool>()};
     }
     if (column.kind != ColumnKind::category) continue;
     const Spelling spelling = in.choice(Spelling::loose);
@@ -51,10 +51,11 @@ std::vector<ColumnSummary> read_summaries(Reader& in, const Schema& schema) {
   for (const ColumnType& column : std::span(schema).first(count)) {
     summaries.push_back(
         {in.read<double>(), in.vector<double>(), in.vector<double>(column.categories.size())});
-    Reader::require(std::isfinite(summaries.back().missing_share), "a share of missing values");
-    const std::size_t quantiles = summaries.back().quantiles.size();
-    Reader::require(quantiles == 0 || quantiles == ColumnSummary::quantile_count,
-                    "a column's quantiles");
+    const auto& [missing_share, quantiles, category_counts] = summaries.back();
+    Reader::require(std::isfinite(missing_share) && all_finite(quantiles) &&
+                        all_finite(category_counts) &&
+                        (quantiles.empty() || quantiles.size() == ColumnSummary::quantile_count),
+                    "a column's summary");
   }
   return summaries;
 }

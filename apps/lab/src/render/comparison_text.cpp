@@ -24,13 +24,12 @@ std::string heading(const Json& comparison) {
   for (const Json& fold : comparison["folds"]) tested += fold["test_rows"].get<std::size_t>();
   const std::size_t folds = comparison["folds"].size();
   const std::string split = comparison["split"];
-  return fmt::format("{}: {} rows, {} features, {} levels of {}; {} test rows {}",
-                     comparison["data"].get<std::string>(), comparison["rows"].get<std::size_t>(),
-                     comparison["features"].get<std::size_t>(), comparison["levels"].size(),
-                     comparison["target"].get<std::string>(), tested,
-                     split == "test file"
-                         ? "from " + comparison["folds"][0]["label"].get<std::string>()
-                         : concat("in ", plural(folds, "fold"), " of ", split));
+  return fmt::format(
+      "{}: {} rows, {}, {} levels of {}; {} test rows {}", comparison["data"].get<std::string>(),
+      comparison["rows"].get<std::size_t>(), plural(comparison["features"], "feature"),
+      comparison["levels"].size(), comparison["target"].get<std::string>(), tested,
+      split == "test file" ? "from " + comparison["folds"][0]["label"].get<std::string>()
+                           : concat("in ", plural(folds, "fold"), " of ", split));
 }
 
 std::vector<std::string> model_row(const Json& model, const std::string& metric,

@@ -50,6 +50,7 @@ void predict_file(const Model& model, const std::filesystem::path& data,
       context.check_cancelled();
     }
   }
+  binding.warn_of_unseen(context);
   if (const auto line = source->first_empty_row()) {
     context.note(
         concat(source->name(), ", line ", *line,

@@ -6,6 +6,7 @@
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/times.hpp"
+#include "text/clock.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -18,10 +19,19 @@ bool holds_only_numbers(const Column& column, const MissingMarkers& missing) {
          std::ranges::all_of(column.categories()->names.entries(), is_no_text);
 }
 
+/// With each duration spelled as a column of durations spells it.
+Dictionary as_clock_texts(const Dictionary& names) {
+  std::vector<std::string> texts = names.entries();
+  for (std::string& text : texts) {
+    if (const auto days = parse_duration(text)) text = clock_text(*days);
+  }
+  return Dictionary(std::move(texts));
+}
+
 }  // namespace
 
-Binding::Binding(Schema schema, const Source& source, Unseen unseen)
-    : schema_(std::move(schema)), options_(source.options()), unseen_(unseen) {
+Binding::Binding(Schema schema, const Source& source)
+    : schema_(std::move(schema)), options_(source.options()), unseen_(schema_.size()) {
   std::vector<std::string> names;
   for (ColumnType& type : schema_) {
     if (options_.dates != DateOrder::detect) type.time.order = options_.dates;
@@ -36,6 +46,7 @@ Binding::Binding(Schema schema, const Source& source, Unseen unseen)
 
 Frame Binding::conform(Frame batch, const Context& context) {
   const std::size_t rows = batch.rows();
+  rows_ += rows;
   Frame conformed{.origin = std::move(batch.origin)};
   const Origin& origin = conformed.origin;
   auto given = std::make_move_iterator(batch.columns.begin());
@@ -46,7 +57,7 @@ Frame Binding::conform(Frame batch, const Context& context) {
     if (type.kind == ColumnKind::number) {
       cells = as_numbers(std::move(column), origin, options_);
     } else if (type.kind == ColumnKind::category) {
-      cells = match_categories(type, std::move(column), origin, context);
+      cells = match_categories(conformed.columns.size() - 1, std::move(column), origin);
     } else {
       cells = match_times(type, std::move(column), origin, context);
     }
@@ -54,8 +65,11 @@ Frame Binding::conform(Frame batch, const Context& context) {
   return conformed;
 }
 
-Categories Binding::match_categories(const ColumnType& type, Column column, const Origin& origin,
-                                     const Context& context) {
+Categories Binding::match_categories(std::size_t j, Column column, const Origin& origin) {
+  const auto* times = std::get_if<Times>(&column.cells);
+  const bool are_durations = times != nullptr && times->format.kind == TimeKind::duration;
+  const Dictionary known =
+      are_durations ? as_clock_texts(schema_[j].categories) : schema_[j].categories;
   column.cells = as_categories({{}, std::move(column.cells)});
   auto& given = std::get<Categories>(column.cells);
   const MissingMarkers missing(options_);
@@ -63,13 +77,19 @@ Categories Binding::match_categories(const ColumnType& type, Column column, cons
   for (const std::string& name : given.names.entries()) {
     // A category that the model knows is never missing, even if it is NA.
     const bool is_marker = missing.has(trim(name));
-    const auto found =
-        is_marker ? type.categories.find_exact(name) : type.categories.find(name, options_.decimal);
+    const auto found = is_marker ? known.find_exact(name) : known.find(name, options_.decimal);
     const Code otherwise = is_marker ? missing_code : unseen_code;
     matches.push_back(found ? static_cast<Code>(*found) : otherwise);
   }
-  if (unseen_ == Unseen::warn) warn_of_unseen(column, matches, origin, context);
-  given.recode(matches, type.categories);
+  const auto is_unseen = [&](Code code) {
+    return code >= 0 && matches[static_cast<std::size_t>(code)] == unseen_code;
+  };
+  if (const auto first = std::ranges::find_if(given.codes, is_unseen); first != given.codes.end()) {
+    if (unseen_[j].rows == 0)
+      unseen_[j].first = origin.cell(static_cast<std::size_t>(first - given.codes.begin()), column);
+    unseen_[j].rows += static_cast<std::size_t>(std::count_if(first, given.codes.end(), is_unseen));
+  }
+  given.recode(matches, schema_[j].categories);
   return std::move(given);
 }
 
@@ -87,31 +107,27 @@ Times Binding::match_times(ColumnType& type, Column column, const Origin& origin
   }
   column.cells = tidy_categories({{}, std::move(column.cells)}, missing);
   Times times = parse_times(column, type.time, origin, context,
-                            ", or mark it as a missing value with --missing");
+                            ", or mark it as a missing value with --missing. If the column holds "
+                            "categories, fit again with --categorical " +
+                                quote(column.name));
   type.time = times.format;
   return times;
 }
 
-/// Of each where it first stands, and of only the first few in all.
-void Binding::warn_of_unseen(const Column& column, const std::vector<Code>& matches,
-                             const Origin& origin, const Context& context) {
-  constexpr std::size_t most_warnings = 10;
-  const Categories& given = *column.categories();
-  for (std::size_t c = 0; c < matches.size() && warned_of_.size() <= most_warnings; ++c) {
-    if (matches[c] != unseen_code) continue;
-    const std::size_t row = given.first_row_of(c);
-    if (row == given.codes.size() || !warned_of_.emplace(column.name, given.names[c]).second)
-      continue;
-    context.warn(warned_of_.size() > most_warnings
-                     ? origin.source + " has more categories that were not seen in training"
-                     : origin.cell(row, column) +
-                           " was not seen in training, and counts as average");
+void Binding::warn_of_unseen(const Context& context) const {
+  for (const auto& [first, rows] : unseen_) {
+    if (rows == 0) continue;
+    context.warn(concat(
+        first, " was not seen in training, and counts as average",
+        rows == 1 ? "" : concat("; ", rows, " of ", rows_, " rows have such a category there")));
   }
 }
 
 Frame read_conformed(Source& source, const Schema& schema, const Context& context, Unseen unseen) {
-  Binding binding(schema, source, unseen);
-  return binding.conform(source.read_all(binding.requests(), context), context);
+  Binding binding(schema, source);
+  Frame rows = binding.conform(source.read_all(binding.requests(), context), context);
+  if (unseen == Unseen::warn) binding.warn_of_unseen(context);
+  return rows;
 }
 
 Matrix features_for(const Schema& schema, Frame frame, const Context& context, Unseen unseen) {

@@ -4,9 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "ordkit/lab/schema.hpp"
@@ -20,27 +18,32 @@ enum class Unseen : std::uint8_t { warn, expected };
 class Binding {
 public:
   /// Throws if the source lacks a column that is used.
-  Binding(Schema schema, const Source& source, Unseen unseen = Unseen::warn);
+  Binding(Schema schema, const Source& source);
 
   [[nodiscard]] const std::vector<Request>& requests() const { return requests_; }
 
   /// From a batch that answers `requests` to one with exactly the schema's columns.
   Frame conform(Frame batch, const Context& context);
 
+  /// After the last batch: a warning for each column that had categories which the schema lacks.
+  void warn_of_unseen(const Context& context) const;
+
 private:
-  [[nodiscard]] Categories match_categories(const ColumnType& type, Column column,
-                                            const Origin& origin, const Context& context);
-  /// The type learns the order that the dates show, for the batches that follow.
+  struct UnseenCells {
+    std::string first{};  ///< Its place and text.
+    std::size_t rows = 0;
+  };
+
+  [[nodiscard]] Categories match_categories(std::size_t j, Column column, const Origin& origin);
+  /// The type learns the form that the times show, for the batches that follow.
   [[nodiscard]] Times match_times(ColumnType& type, Column column, const Origin& origin,
                                   const Context& context) const;
-  void warn_of_unseen(const Column& column, const std::vector<Code>& matches, const Origin& origin,
-                      const Context& context);
 
   Schema schema_;
   ReadOptions options_;
-  Unseen unseen_;
   std::vector<Request> requests_;
-  std::set<std::pair<std::string, std::string>> warned_of_;  ///< Column and category.
+  std::vector<UnseenCells> unseen_;  ///< For each column.
+  std::size_t rows_ = 0;
 };
 
 /// All of a source's rows, with exactly the schema's columns.

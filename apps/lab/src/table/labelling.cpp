@@ -50,12 +50,14 @@ std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::
   return rows;
 }
 
-/// A group's key is a hash of its name, so that it does not depend on the other rows.
+/// A group's key is a hash of its name in any spelling, so that it does not depend on the other
+/// rows.
 RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options) {
   const Categories groups = tidy_categories(column, MissingMarkers(options));
   std::vector<std::int64_t> hashes;
   for (const std::string& name : groups.names.entries()) {
-    hashes.push_back(std::bit_cast<std::int64_t>(XXH3_64bits(name.data(), name.size())));
+    const std::string key = spelling_key(name);
+    hashes.push_back(std::bit_cast<std::int64_t>(XXH3_64bits(key.data(), key.size())));
   }
   RowKeys result{.shown = column};
   for (const Code code : groups.codes) {

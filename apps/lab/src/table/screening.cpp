@@ -97,6 +97,25 @@ Finding counts_rows(const Suspect& suspect) {
   return "counts the rows, and is used as a feature; you can leave it out with " + suspect.ignore();
 }
 
+/// A category's mean level never comes from a row's own group.
+Finding lies_within_groups(const Suspect& suspect) {
+  constexpr std::size_t always_few = 12;
+  const Categories* column = suspect.column.categories();
+  const std::vector<std::int64_t>& groups = suspect.table.groups.keys;
+  if (column == nullptr || groups.empty() || column->names.size() <= always_few)
+    return std::nullopt;
+  std::vector<std::optional<std::int64_t>> group_of(column->names.size());
+  for (std::size_t row = 0; row < groups.size(); ++row) {
+    if (column->codes[row] < 0) continue;
+    auto& group = group_of[static_cast<std::size_t>(column->codes[row])];
+    if (group.value_or(groups[row]) != groups[row]) return std::nullopt;
+    group = groups[row];
+  }
+  return "has many categories, each within one group, so it says nothing of a new group, and "
+         "models "
+         "may pass it over; to predict for known groups, fit without --group";
+}
+
 enum class Response : std::uint8_t { leave_out, refuse, warn };
 
 struct ColumnCheck {
@@ -109,6 +128,7 @@ constexpr std::array column_checks{
     ColumnCheck{is_identifier, Response::leave_out},
     ColumnCheck{has_too_many_categories, Response::refuse},
     ColumnCheck{has_lookalikes, Response::warn},
+    ColumnCheck{lies_within_groups, Response::warn},
     ColumnCheck{copies_target, Response::warn},
     ColumnCheck{counts_rows, Response::warn},
 };

@@ -21,6 +21,7 @@ Table read_test_table(Source& source, const Schema& schema, const Levels& levels
       options.levels.empty() && options.cost.empty() ? rows.target().widen(levels) : levels;
   Table table = std::move(rows).into_table(std::move(scale), present, context);
   table.features = binding.conform(std::move(table.features), context);
+  binding.warn_of_unseen(context);
   return table;
 }
 

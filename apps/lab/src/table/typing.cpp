@@ -35,24 +35,42 @@ Categories without_markers(Column column, const ReadOptions& options, const Cont
           [&](const std::string& name) { return missing.has(name) || is_upper_case_code(name); });
   const bool is_code =
       has_codes && (markers > 1 || std::ranges::count(texts->codes, missing_code) > 0);
-  if (is_code) {
+  if (has_codes) {
     context.note(concat("in ", quote(column.name),
-                        ", NA is a category, since other cells are the missing ones"));
+                        is_code ? ", NA is a category, since other cells are the missing ones"
+                                : ", NA counts as missing, and is learned as such; if it is a "
+                                  "code, pass --missing ''"));
   }
   return tidy_categories(std::move(column), missing, is_code ? "NA" : "");
 }
 
-/// Digits with a leading zero are a code, and then so are all the digits beside them.
-bool are_codes(const Dictionary& names) {
-  const auto is_code = [](const std::string& name) {
+/// Digits with a leading zero are codes, and then so are all the digits beside them. A rare one
+/// counts only among values that are as long and that repeat: in any other column, it is a padded
+/// number.
+bool are_codes(const Column& column, const Context& context) {
+  const Categories& cells = *column.categories();
+  const std::vector<std::string>& names = cells.names.entries();
+  const auto is_padded = [](const std::string& name) {
     return has_leading_zero(name) && is_digits(name);
   };
-  const auto is_fraction = [](const std::string& name) {
-    const auto number = parse_number(name);
-    return number && number->value != std::floor(number->value);
+  const auto is_signed_or_fraction = [](const std::string& name) {
+    return !is_digits(name) && is_number(name);
   };
-  return std::ranges::any_of(names.entries(), is_code) &&
-         std::ranges::none_of(names.entries(), is_fraction);
+  const auto first = std::ranges::find_if(names, is_padded);
+  if (first == names.end() || std::ranges::any_of(names, is_signed_or_fraction)) return false;
+  const std::vector<std::size_t> counts = cells.counts();
+  std::size_t rows = 0;
+  std::size_t padded = 0;
+  std::size_t as_long = 0;
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    rows += counts[c];
+    padded += is_padded(names[c]) ? counts[c] : 0;
+    as_long += names[c].size() == first->size() ? counts[c] : 0;
+  }
+  if (50 * padded < rows && (10 * as_long < 9 * rows || 2 * names.size() > rows)) return false;
+  context.note(concat(quote(column.name), " holds codes and not numbers, since ", quote(*first),
+                      " has a leading zero"));
+  return true;
 }
 
 /// Many different values with one unit, such as "12 kg", are measurements and not categories.
@@ -80,8 +98,10 @@ bool are_names(const Categories& column, DecimalMark decimal) {
          (number_cells == 0 || (text_cells > 9 * number_cells && texts.size() > 2));
 }
 
+/// So few distinct texts may well be labels, and lose little as categories.
+constexpr std::size_t few_texts = 20;
+
 std::optional<TimeKind> kind_of_times(const Column& column, const Context& context) {
-  constexpr std::size_t few = 20;
   const Dictionary& names = column.categories()->names;
   const auto has_eight_digits = [](const std::string& name) { return name.size() == 8; };
   if (std::ranges::all_of(names.entries(), has_eight_digits) && are_compact_dates(names)) {
@@ -89,12 +109,54 @@ std::optional<TimeKind> kind_of_times(const Column& column, const Context& conte
   }
   // A few that are not times are mistakes among many, but among few they may all be labels.
   const auto [kind, share] = guess_times(names);
-  if (share == 1 || (share >= 0.9 && names.size() > few)) return kind;
+  if (share == 1 || (share >= 0.9 && names.size() > few_texts)) return kind;
   if (share > 0.5 && kind == TimeKind::date) {
     context.warn(
         concat(quote(column.name), " holds dates and other text, so each is used as a category"));
   }
   return std::nullopt;
+}
+
+/// A survey's "1 day" and "2 weeks", or the dilutions 1:10 and 1:20, are choices from a list.
+bool are_choices(const Categories& texts, const TimeFormat& format) {
+  return (format.kind == TimeKind::duration || format.clock == ClockForm::hours_minutes) &&
+         2 * texts.names.size() <= few_texts && texts.codes.size() >= 3 * texts.names.size();
+}
+
+/// Such as 1.2.10, which is as likely a version as a date.
+bool may_be_labels(const Dictionary& names) {
+  const auto has_full_year = [](std::string_view name) {
+    return !std::ranges::search_n(name, 4, true, {}, [](char letter) {
+              return letter >= '0' && letter <= '9';
+            }).empty();
+  };
+  return names.size() <= few_texts && std::ranges::none_of(names.entries(), has_full_year);
+}
+
+std::optional<Times> infer_times(const Column& texts, const Origin& origin,
+                                 const ReadOptions& options, const std::string& remedy,
+                                 const Context& context) {
+  const auto kind = kind_of_times(texts, context);
+  if (!kind) return std::nullopt;
+  try {
+    Times times = parse_times(texts, {.kind = *kind, .order = options.dates}, origin, context,
+                              ", or mark it as a missing value with --missing" + remedy);
+    times.format.is_text = true;
+    return are_choices(*texts.categories(), times.format) ? std::nullopt
+                                                          : std::optional(std::move(times));
+  } catch (const Error& doubt) {
+    if (*kind != TimeKind::date || !may_be_labels(texts.categories()->names)) throw;
+    context.warn(concat(doubt.what(), ". For now, each is used as a category"));
+    return std::nullopt;
+  }
+}
+
+/// One value, where there is any, says only that it is there, as a tick on a form does.
+bool is_single_valued(std::span<const double> values) {
+  const auto is_known = [](double value) { return !std::isnan(value); };
+  const auto first = std::ranges::find_if(values, is_known);
+  return std::none_of(first, values.end(),
+                      [&](double value) { return is_known(value) && value != *first; });
 }
 
 /// Each set of spellings is named by its commonest.
@@ -115,7 +177,7 @@ void merge_spellings(Column& column, const Context& context) {
     if (keys.size() == c) {
       context.note(concat("in ", quote(column.name), ", spellings such as ",
                           quote(spellings[leader]), " and ", quote(spellings[c]),
-                          " count as one category"));
+                          " count as one category, unless --categorical names the column"));
     }
     if (std::tie(counts[c], spellings[c]) > std::tie(counts[leader], spellings[leader])) leader = c;
   }
@@ -142,18 +204,18 @@ Column infer_kind(Column column, const Origin& origin, const ReadOptions& option
   }
   if (column.kind() == ColumnKind::number) {
     column.cells = as_numbers({name, std::move(column.cells)}, origin, options);
+    if (is_single_valued(column.values())) return {name, as_categories(std::move(column))};
     if (!may_be_compact_dates(column)) return column;
   }
 
   const std::string remedy =
       ". If the column holds categories, say so with --categorical " + quote(name);
   Column texts{name, without_markers(std::move(column), options, context)};
-  if (const auto kind = kind_of_times(texts, context)) {
-    const TimeFormat format{.kind = *kind, .order = options.dates, .is_text = true};
-    return {name, parse_times(texts, format, origin, context, remedy)};
-  }
-  if (!are_codes(texts.categories()->names) && !are_names(*texts.categories(), options.decimal)) {
-    return {name, as_numbers(std::move(texts), origin, options, remedy)};
+  if (auto times = infer_times(texts, origin, options, remedy, context))
+    return {name, std::move(*times)};
+  if (!are_codes(texts, context) && !are_names(*texts.categories(), options.decimal)) {
+    Column numbers{name, as_numbers(texts, origin, options, remedy)};
+    if (!is_single_valued(numbers.values())) return numbers;
   }
   merge_spellings(texts, context);
   return texts;

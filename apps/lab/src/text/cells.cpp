@@ -151,6 +151,7 @@ std::string lookalike_key(std::string_view text) {
   std::string key =
       map_unicode(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_LUMP);
   std::erase(key, ' ');
+  if (is_digits(key)) key.erase(0, key.find_first_not_of('0'));
   return key.substr(0, key.find_last_not_of(".,;") + 1);
 }
 

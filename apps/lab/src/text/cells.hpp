@@ -30,7 +30,8 @@ std::string fold_case(std::string_view text);
 /// keeps its case, which may be all that tells Aa from aa.
 std::string spelling_key(std::string_view text);
 
-/// A key under which texts match if a reader would take them for one: "North", "north." and so on.
+/// A key under which texts match if a reader would take them for one: "North", "north."; 06042,
+/// 6042; and so on.
 std::string lookalike_key(std::string_view text);
 
 inline bool is_digits(std::string_view text) {

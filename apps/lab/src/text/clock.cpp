@@ -18,6 +18,7 @@ class Scanner {
 public:
   explicit Scanner(std::string_view text) : rest_(text) {}
 
+  [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
   /// `word` is in lower case, and matches in any.
@@ -63,6 +64,22 @@ std::optional<double> minutes_and_seconds(Scanner& in, bool minutes_may_have_fra
 
 /// In seconds.
 std::optional<double> utc_offset(Scanner& in) {
+  // Those that exports often write. CST is taken as Chicago's.
+  constexpr std::array<std::pair<std::string_view, double>, 12> zones{{{"est", -5},
+                                                                       {"edt", -4},
+                                                                       {"cst", -6},
+                                                                       {"cdt", -5},
+                                                                       {"mst", -7},
+                                                                       {"mdt", -6},
+                                                                       {"pst", -8},
+                                                                       {"pdt", -7},
+                                                                       {"bst", 1},
+                                                                       {"cet", 1},
+                                                                       {"cest", 2},
+                                                                       {"jst", 9}}};
+  for (const auto& [name, hours] : zones) {
+    if (in.take(name)) return 3'600 * hours;
+  }
   static_cast<void>(in.take("z") || in.take("utc") || in.take("gmt"));
   const bool is_behind = in.take("-");
   if (!is_behind && !in.take("+")) return 0;
@@ -110,11 +127,12 @@ std::optional<double> parse_time_of_day(std::string_view text) {
   }
   in.skip_spaces();
   const auto offset = utc_offset(in);
+  in.take(" utc");
   if (!offset || !in.done()) return std::nullopt;
   return (3'600 * *hours + *seconds - *offset) / seconds_per_day;
 }
 
-std::optional<double> parse_duration(std::string_view text) {
+std::optional<double> parse_duration(std::string_view text, char decimal_mark) {
   Scanner in(text);
   const double sign = in.take("-") ? -1 : 1;
   // In ISO 8601, an M before the T is months, which have no one length.
@@ -123,8 +141,12 @@ std::optional<double> parse_duration(std::string_view text) {
   bool has_units = false;
   while (true) {
     if (is_iso_date_part && in.take("t")) is_iso_date_part = false;
+    const std::string_view figures =
+        in.rest().substr(0, in.rest().find_first_not_of("0123456789.,"));
+    const bool may_be_thousands =
+        could_be_grouped(figures) && figures.find(decimal_mark) == std::string_view::npos;
     const auto count = in.number(1, 9, true);
-    if (!count) return std::nullopt;
+    if (!count || may_be_thousands) return std::nullopt;
     if (Scanner(in).take(":")) {
       const auto seconds = minutes_and_seconds(in, true);
       if (!seconds || !in.done()) return std::nullopt;

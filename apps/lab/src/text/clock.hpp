@@ -13,7 +13,8 @@ inline constexpr double seconds_per_day = 86'400;
 std::optional<double> parse_time_of_day(std::string_view text);
 
 /// Such as 36:15:00, "3 days 04:05:06", "1h 30m" or PT1H30M. Of two figures, the first is hours.
-std::optional<double> parse_duration(std::string_view text);
+/// "1,000 hours" is none, unless the comma is the decimal mark.
+std::optional<double> parse_duration(std::string_view text, char decimal_mark = '.');
 
 /// Such as 36:15:00.
 std::string clock_text(double days);

@@ -86,11 +86,17 @@ std::optional<Day> find_day(std::string_view text, DateOrder order) {
     return spaces == 0 ? parse_compact(spaced, order)
                        : parse_month(spaced, text.find('-') != std::string_view::npos);
   }
-  std::vector<const char*> formats{"%Y %m %d", "%d %b %Y", "%b %d %Y",    "%Y %b %d",
-                                   "%d %b %y", "%b %d %y", "%a %d %b %Y", "%a %b %d %Y"};
-  if (order == DateOrder::day_first) formats.insert(formats.end(), {"%d %m %Y", "%d %m %y"});
-  if (order == DateOrder::month_first) formats.insert(formats.end(), {"%m %d %Y", "%m %d %y"});
-  if (order == DateOrder::year_first) formats.push_back("%y %m %d");
+  std::vector<const char*> formats{"%Y %m %d", "%d %b %Y",    "%b %d %Y",
+                                   "%Y %b %d", "%a %d %b %Y", "%a %b %d %Y"};
+  if (order == DateOrder::day_first) formats.push_back("%d %m %Y");
+  if (order == DateOrder::month_first) formats.push_back("%m %d %Y");
+  // %y would also take one digit, and so the last of 4-4-2 or 10.15.7.
+  if (spaced.size() - spaced.rfind(' ') == 3) {
+    formats.insert(formats.end(), {"%d %b %y", "%b %d %y"});
+    if (order == DateOrder::day_first) formats.push_back("%d %m %y");
+    if (order == DateOrder::month_first) formats.push_back("%m %d %y");
+    if (order == DateOrder::year_first && spaced.find(' ') == 2) formats.push_back("%y %m %d");
+  }
   return scan<date::year_month_day>(spaced, formats);
 }
 
@@ -138,7 +144,7 @@ int year_of(double days) {
 }
 
 std::string date_text(double days) {
-  constexpr double furthest = 2'900'000;  // The year 9909.
+  constexpr double furthest = 2'932'897;  // The year 10000.
   if (!(std::abs(days) < furthest)) return concat("day ", days);
   const double rounded = std::round(days * seconds_per_day) / seconds_per_day;
   const double whole = std::floor(rounded);

@@ -16,7 +16,7 @@ class MissingMarkers {
 public:
   explicit MissingMarkers(const ReadOptions& options)
       : texts_(options.missing.value_or(
-            std::vector<std::string>{"NA", "N/A", "NaN", "null", "#N/A", "<NA>"})),
+            std::vector<std::string>{"NA", "N/A", "NaN", "NaT", "null", "#N/A", "<NA>"})),
         decimal_(options.decimal) {
     for (std::string& text : texts_) {
       text = compose(text);

@@ -15,6 +15,7 @@
 
 #include "ordkit/categories.hpp"
 #include "ordkit/dataset.hpp"
+#include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/random.hpp"
 
 namespace ordkit {
@@ -23,7 +24,10 @@ namespace ordkit {
 class CategoryMeans {
 public:
   /// It borrows what the dataset does.
-  explicit CategoryMeans(const Dataset& data) : data_(data), fold_of_row_(deal(data)) {
+  explicit CategoryMeans(const Dataset& data)
+      : data_(data),
+        fold_of_row_(deal(data)),
+        has_counts_(!data.weights.empty() && weights_are_counts(data)) {
     const auto levels = data.level_values;
     for (const double level : levels) {
       targets_.push_back((level - levels.front()) / (levels.back() - levels.front()));
@@ -38,7 +42,8 @@ public:
   }
 
   /// For the training rows: each one's effect, from the other folds. It thus never rests on the
-  /// row's own level, nor on those of its group.
+  /// row's own level, nor on those of its group. A row with a count stands for that many, and
+  /// for one of them here: unless it has a group, the others are dealt to the folds in turn.
   [[nodiscard]] std::vector<float> cross_fitted(std::size_t column) const {
     const std::vector<std::uint32_t> slot_of_row = slots(column);
     std::vector<std::vector<float>> by_fold;
@@ -100,6 +105,16 @@ private:
     return of_row;
   }
 
+  [[nodiscard]] double weight_outside(std::uint8_t fold, std::size_t row) const {
+    const double weight = data_.weight(row);
+    if (!has_counts_ || !data_.groups.empty() || fold == folds) {
+      return weight *
+             static_cast<double>(fold_of_row_[row] != fold);  // A branch would be mispredicted.
+    }
+    const int turn = (fold + folds - fold_of_row_[row]) % folds;
+    return weight - std::ceil((weight - turn) / folds);
+  }
+
   [[nodiscard]] std::vector<float> effects_without(std::uint8_t fold, std::size_t column,
                                                    std::span<const std::uint32_t> slot_of_row,
                                                    double most_shrinkage) const {
@@ -108,11 +123,10 @@ private:
     double squares = 0;
     double rows = 0;
     for (std::size_t i = 0; i < slot_of_row.size(); ++i) {
-      // A weight of 0, as a branch would be mispredicted.
-      const auto counts = static_cast<double>(fold_of_row_[i] != fold);
-      sums[slot_of_row[i]].add(counts * data_.weight(i), target(i));
-      squares += all.add(counts * data_.weight(i), target(i));
-      rows += counts;
+      const double weight = weight_outside(fold, i);
+      sums[slot_of_row[i]].add(weight, target(i));
+      squares += all.add(weight, target(i));
+      rows += has_counts_ ? weight : static_cast<double>(weight > 0);
     }
     std::vector<float> effects(sums.size());
     if (rows == 0) return effects;
@@ -146,6 +160,7 @@ private:
 
   Dataset data_;
   std::vector<std::uint8_t> fold_of_row_;
+  bool has_counts_;
   std::vector<double> targets_;
 };
 

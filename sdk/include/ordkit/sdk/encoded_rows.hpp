@@ -113,7 +113,7 @@ private:
     constexpr std::size_t all_indicators = 2'000;
     std::size_t columns = 1;
     for (std::size_t j = 0; j < data_.columns(); ++j) columns += data_.is_category(j) ? 1 : 0;
-    return std::min(std::clamp<std::size_t>(data_.rows() / 20, 12, 32),
+    return std::min(static_cast<std::size_t>(std::clamp(observations(data_) / 20, 12.0, 32.0)),
                     std::max<std::size_t>(all_indicators / columns, 4));
   }
 

@@ -71,13 +71,7 @@ public:
       one_hots_.push_back(
           {column, indicators, in.vector<double>(indicators.count()), in.read<bool>()});
     }
-    const auto are_in_range = [&](const auto& parts) {
-      return std::ranges::all_of(parts,
-                                 [&](const auto& part) { return part.column < in.columns(); });
-    };
-    Reader::require(are_in_range(numbers_) && are_in_range(flags_) && are_in_range(lookups_) &&
-                        are_in_range(one_hots_),
-                    "an input's column");
+    check(in.columns());
   }
 
   void save(Writer& out) const {
@@ -142,6 +136,19 @@ private:
 
   /// Where a scaler has its number of columns.
   static constexpr std::size_t signature = std::numeric_limits<std::size_t>::max();
+
+  void check(std::size_t columns) const {
+    const auto require = [&](std::size_t column, bool is_sound) {
+      Reader::require(column < columns && is_sound, "an input");
+    };
+    for (const auto& [column, scale, bounds] : numbers_) {
+      require(column, !std::isinf(scale.fill) && std::isfinite(scale.origin) &&
+                          std::isfinite(scale.factor) && bounds.low <= bounds.high);
+    }
+    for (const auto& [column, share] : flags_) require(column, std::isfinite(share));
+    for (const auto& [column, values] : lookups_) require(column, all_finite(values));
+    for (const OneHot& one_hot : one_hots_) require(one_hot.column, all_finite(one_hot.shares));
+  }
 
   void add_number(Number number) {
     // Far from a constant, a value could overflow before the factor of 0 meets it.

@@ -52,6 +52,17 @@ inline double total_weight(const Dataset& data) {
                               : std::accumulate(data.weights.begin(), data.weights.end(), 0.0);
 }
 
+/// Whole weights count repeated rows. Any others only say how much a row matters.
+inline bool weights_are_counts(const Dataset& data) {
+  return std::ranges::all_of(data.weights,
+                             [](double weight) { return weight == std::floor(weight); });
+}
+
+/// How many rows the data stand for.
+inline double observations(const Dataset& data) {
+  return weights_are_counts(data) ? total_weight(data) : static_cast<double>(data.rows());
+}
+
 /// Reads and checks a saved `present_levels`.
 inline std::vector<std::size_t> read_present_levels(Reader& in) {
   std::vector<std::size_t> present = in.vector<std::size_t>();

@@ -45,11 +45,21 @@ struct Categories {
 
 enum class TimeKind : std::uint8_t { date, time_of_day, duration };
 
+/// How a column writes the times that are only figures and colons.
+enum class ClockForm : std::uint8_t {
+  unknown,
+  wall,                   ///< 08:30 or 08:30:15, all within a day.
+  hours_minutes,          ///< 8:30, 36:15.
+  hours_minutes_seconds,  ///< 1:02:03.
+  minutes_seconds,        ///< 1:39.843, and with hours where it needs them.
+};
+
 /// What it takes to read more times of a column alike.
 struct TimeFormat {
   TimeKind kind = TimeKind::date;
   DateOrder order = DateOrder::detect;
-  /// False for times that came with a type of their own. A bare number then counts days.
+  ClockForm clock = ClockForm::unknown;
+  /// False unless the column has been read from text before. A bare number then counts days.
   bool is_text = false;
 };
 

@@ -23,7 +23,7 @@ TimeGuess guess_times(const Dictionary& texts);
 /// Digits such as 20241231 or 31122024, each of which is a day under some order.
 bool are_compact_dates(const Dictionary& texts);
 
-/// Reads a column of categories whose names are times. The result has the order that its dates
+/// Reads a column of categories whose names are times. The result has the form that they
 /// showed. Throws if one is unreadable, or if they can be read in two ways; `remedy` ends that
 /// message.
 Times parse_times(const Column& column, TimeFormat format, const Origin& origin,

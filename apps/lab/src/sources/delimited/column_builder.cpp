@@ -57,19 +57,11 @@ Categories ColumnBuilder::to_categories(char usual_mark) && {
 }
 
 Column ColumnBuilder::finish(char usual_mark, DecimalMarks& marks) && {
+  // Digits with a leading zero stay text, as they may be codes.
   const auto is_number_or_missing = [&](const std::string& text) {
-    return missing_->has(text) || (is_digits(text) && is_number(text));
+    return missing_->has(text) || (is_digits(text) && !has_leading_zero(text) && is_number(text));
   };
-  const auto is_code = [&](const std::string& text) {
-    return has_leading_zero(text) && !missing_->has(text);
-  };
-  const auto is_fraction = [](double cell) {
-    return !std::isnan(cell) && cell != std::floor(cell);
-  };
-  const bool are_numbers =
-      prefer_ != Prefer::text && std::ranges::all_of(texts_.texts(), is_number_or_missing) &&
-      (std::ranges::none_of(texts_.texts(), is_code) || std::ranges::any_of(cells_, is_fraction));
-  if (!are_numbers) {
+  if (prefer_ == Prefer::text || !std::ranges::all_of(texts_.texts(), is_number_or_missing)) {
     // A few stray texts may yet go, with their rows, and leave a column of numbers.
     if (2 * std::ranges::count_if(cells_, is_boxed) < std::ssize(cells_)) marks.merge(marks_);
     return {*name_, std::move(*this).to_categories(usual_mark)};
