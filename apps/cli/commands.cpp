@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <malloc.h>
+
 #include <optional>
 
 #include "ordkit/host/spec.hpp"
@@ -15,6 +17,17 @@
 
 namespace ordkit::cli {
 namespace {
+
+/// Each batch frees a few megabytes, and the next asks for them again. Left alone, glibc would
+/// return them to the system each time, which costs a fifth of the time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
+}
 
 /// Specs are checked and outputs opened before the work starts, so that no typo costs a long fit.
 class Commands {
@@ -79,6 +92,7 @@ public:
   }
 
   bool operator()(const Predict& command) const {
+    keep_freed_memory();
     const auto output =
         open_if_named(command.output == "-" ? "" : command.output, {command.model, command.data});
     const lab::PredictOptions options{.probabilities = command.probabilities,

@@ -9,55 +9,60 @@
 namespace ordkit::lab {
 namespace {
 
-/// Applies to the whole pages within the bytes. If it fails, only memory or time is lost.
-void advise(std::span<const std::byte> bytes, int advice) {
+/// Gives the whole pages among the cells back to the system. Their values are lost.
+void discard(std::span<const double> cells) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const auto bytes = std::as_bytes(cells);
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
   if (bytes.size() < skipped + page) return;
   madvise(const_cast<std::byte*>(bytes.data()) + skipped, (bytes.size() - skipped) / page * page,
-          advice);
+          MADV_DONTNEED);
 }
 
-void copy_rows(const Frame& frame, std::size_t begin, std::size_t end, double* cells) {
+void copy_rows(const Frame& frame, std::size_t first, std::size_t last, double* cells) {
+  constexpr std::size_t rows_in_cache = 128;
   const std::size_t width = frame.columns.size();
-  for (std::size_t j = 0; j < width; ++j) {
-    if (const Categories* column = frame.columns[j].categories()) {
-      for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = as_feature(column->codes[i]);
-    } else {
-      const std::span<const double> values = frame.columns[j].values();
-      for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = values[i];
+  for (std::size_t begin = first; begin < last; begin += rows_in_cache) {
+    const std::size_t end = std::min(last, begin + rows_in_cache);
+    for (std::size_t j = 0; j < width; ++j) {
+      if (const Categories* column = frame.columns[j].categories()) {
+        for (std::size_t i = begin; i < end; ++i)
+          cells[i * width + j] = as_feature(column->codes[i]);
+      } else {
+        const std::span<const double> values = frame.columns[j].values();
+        for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = values[i];
+      }
     }
   }
 }
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the frame is used up
 Matrix to_matrix(Frame frame, const Context& context) {
-  constexpr std::size_t cells_at_once = 1U << 21U;
-  constexpr std::size_t rows_in_cache = 256;
+  constexpr std::size_t cells_at_once = 1U << 18U;
+  constexpr std::size_t worth_discarding = 1U << 22U;
+  const std::size_t rows = frame.rows();
   const std::size_t width = frame.columns.size();
-  const std::size_t rows_at_once = std::max(rows_in_cache, cells_at_once / (width + 1));
+  const std::size_t rows_at_once = std::max<std::size_t>(cells_at_once / (width + 1), 1'024);
+  const auto end_of = [&](std::size_t first) { return std::min(rows, first + rows_at_once); };
   std::vector<double> cells;
-  cells.reserve(frame.rows() * width);
-  const bool is_large = cells.capacity() > cells_at_once;
-  if (is_large) advise(std::as_bytes(std::span(cells.data(), cells.capacity())), MADV_HUGEPAGE);
-  for (std::size_t first = 0; first < frame.rows(); first += rows_at_once) {
-    const std::size_t last = std::min(frame.rows(), first + rows_at_once);
-    cells.resize(last * width);
-    context.parallel_chunks(
-        last - first, 16 * rows_in_cache, [&](std::size_t begin, std::size_t end) {
-          for (; begin < end; begin += rows_in_cache) {
-            copy_rows(frame, first + begin, first + std::min(end, begin + rows_in_cache),
-                      cells.data());
-          }
-        });
-    // This wipes the cells that have been copied.
-    for (const Column& column : frame.columns) {
-      if (is_large && !column.values().empty())
-        advise(std::as_bytes(column.values().first(last)), MADV_DONTNEED);
-    }
+  cells.reserve(rows * width);
+  cells.resize(end_of(0) * width);
+  double* const start = cells.data();
+  for (std::size_t first = 0; first < rows; first += rows_at_once) {
+    const std::size_t last = end_of(first);
+    // Getting the next part's pages takes as long as filling these.
+    context.parallel_for(last < rows ? 2 : 1, [&](std::size_t task) {
+      if (task == 1) return cells.resize(end_of(last) * width);
+      copy_rows(frame, first, last, start);
+      if (rows * width < worth_discarding) return;
+      for (const Column& column : frame.columns) {
+        if (!column.values().empty()) discard(column.values().first(last));
+      }
+    });
   }
-  return {frame.rows(), width, std::move(cells)};
+  return {rows, width, std::move(cells)};
 }
 
 }  // namespace ordkit::lab

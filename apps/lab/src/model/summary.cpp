@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "ordkit/sdk/random.hpp"
@@ -14,6 +15,10 @@ struct WeightedValue {
   double weight;
 };
 
+double weight_of(std::span<const double> weights, std::size_t row) {
+  return weights.empty() ? 1 : weights[row];
+}
+
 /// Each is the least value that reaches its share of the weight.
 std::vector<double> quantiles_of(std::vector<WeightedValue> sample) {
   std::ranges::sort(sample, {}, &WeightedValue::value);
@@ -22,58 +27,67 @@ std::vector<double> quantiles_of(std::vector<WeightedValue> sample) {
   std::vector<double> quantiles;
   for (std::size_t q = 0; q < ColumnSummary::quantile_count; ++q) {
     const double wanted = static_cast<double>(q) * total / (ColumnSummary::quantile_count - 1);
-    quantiles.push_back(std::ranges::lower_bound(sample.begin(), sample.end() - 1, wanted, {},
-                                                 &WeightedValue::weight)
-                            ->value);
+    const auto found = std::ranges::lower_bound(sample.begin(), sample.end() - 1, wanted, {},
+                                                &WeightedValue::weight);
+    quantiles.push_back(found->value);
   }
   return quantiles;
+}
+
+/// Of a long column, a sample at uneven steps, as its rows may come in cycles.
+std::vector<WeightedValue> sample_of(std::span<const double> values,
+                                     std::span<const double> weights, std::size_t known) {
+  constexpr std::size_t enough_rows = 5'000;
+  const std::size_t mean_step = 1 + (known - 1) / enough_rows;
+  Random random(0);
+  std::vector<WeightedValue> sample;
+  for (std::size_t row = 0; row < values.size(); row += 1 + random.below(2 * mean_step - 1)) {
+    if (!std::isnan(values[row])) sample.push_back({values[row], weight_of(weights, row)});
+  }
+  return sample;
+}
+
+ColumnSummary summarise(std::span<const double> values, std::span<const double> weights) {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  std::size_t known = values.size();
+  ColumnSummary summary;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const double value = values[row];
+    if (value >= low && value <= high) continue;
+    if (std::isnan(value)) {
+      --known;
+      summary.missing_share += weight_of(weights, row);
+    } else {
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+  }
+  if (known == 0) return summary;
+  std::vector<WeightedValue> sample = sample_of(values, weights, known);
+  sample.push_back({low, 0});
+  summary.quantiles = quantiles_of(std::move(sample));
+  summary.quantiles.back() = high;
+  return summary;
+}
+
+ColumnSummary summarise(const Categories& column, std::span<const double> weights) {
+  ColumnSummary summary{.category_counts = std::vector<double>(column.names.size())};
+  for (std::size_t row = 0; row < column.codes.size(); ++row) {
+    const Code code = column.codes[row];
+    (code < 0 ? summary.missing_share : summary.category_counts[static_cast<std::size_t>(code)]) +=
+        weight_of(weights, row);
+  }
+  return summary;
 }
 
 }  // namespace
 
 ColumnSummary ColumnSummary::of(const Column& column, std::span<const double> weights) {
-  constexpr std::size_t enough_rows = 5'000;
-  const auto weight = [&](std::size_t row) { return weights.empty() ? 1 : weights[row]; };
-  ColumnSummary summary;
-  double total = 0;
-  if (const Categories* categories = column.categories()) {
-    summary.category_counts.resize(categories->names.size());
-    for (std::size_t row = 0; row < categories->codes.size(); ++row) {
-      const Code code = categories->codes[row];
-      (code < 0 ? summary.missing_share
-                : summary.category_counts[static_cast<std::size_t>(code)]) += weight(row);
-      total += weight(row);
-    }
-    summary.missing_share /= total;
-    return summary;
-  }
-
-  // The range is exact. Between its ends, a long column is sampled at uneven steps, as its rows may
-  // come in cycles.
-  const std::span<const double> values = column.values();
-  const std::size_t step = 1 + values.size() / enough_rows;
-  Random random(0);
-  std::vector<WeightedValue> sample;
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-  double missing = 0;
-  for (std::size_t row = 0, skip = 0; row < values.size(); ++row) {
-    total += weight(row);
-    if (std::isnan(values[row])) {
-      missing += weight(row);
-      continue;
-    }
-    low = std::min(low, values[row]);
-    high = std::max(high, values[row]);
-    if (skip-- > 0) continue;
-    sample.push_back({values[row], weight(row)});
-    skip = random.below(2 * step - 1);
-  }
-  summary.missing_share = missing / total;
-  if (sample.empty()) return summary;
-  summary.quantiles = quantiles_of(std::move(sample));
-  summary.quantiles.front() = low;
-  summary.quantiles.back() = high;
+  ColumnSummary summary = column.categories() != nullptr ? summarise(*column.categories(), weights)
+                                                         : summarise(column.values(), weights);
+  summary.missing_share /= weights.empty() ? static_cast<double>(column.size())
+                                           : std::reduce(weights.begin(), weights.end());
   return summary;
 }
 

@@ -20,19 +20,22 @@ DelimitedSource::DelimitedSource(const std::filesystem::path& path, const ReadOp
     : file_(path, options.encoding),
       options_(options),
       missing_(options),
-      first_chunk_(file_.next()),
-      layout_(find_layout(first_chunk_.value_or(Chunk{}), expected, file_.name())),
+      ahead_(1, file_.next().value_or(Chunk{})),
+      layout_(find_layout(ahead_.front(), expected, file_.name())),
       finder_(layout_.names, concat(file_.name(), ", line ", layout_.header_line)) {}
 
-std::vector<Chunk> DelimitedSource::next_chunks(std::size_t count) {
-  std::vector<Chunk> chunks;
-  while (chunks.size() < count) {
-    std::optional<Chunk> chunk =
-        first_chunk_ ? std::exchange(first_chunk_, std::nullopt) : file_.next();
-    if (!chunk) break;
-    chunks.push_back(std::move(*chunk));
+/// Their number is fixed, so that what is said of a file does not depend on the threads.
+void DelimitedSource::read_ahead() {
+  constexpr std::size_t chunks_at_once = 6;
+  try {
+    while (ahead_.size() < chunks_at_once) {
+      std::optional<Chunk> chunk = file_.next();
+      if (!chunk) break;
+      ahead_.push_back(std::move(*chunk));
+    }
+  } catch (const Error&) {
+    failure_ahead_ = std::current_exception();
   }
-  return chunks;
 }
 
 FrameBuilder DelimitedSource::start(std::span<const Request> requests) const {
@@ -61,18 +64,19 @@ DelimitedSource::Part DelimitedSource::parse(const Chunk& chunk,
 
 bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> requests,
                                 const Context& context) {
+  if (ahead_.empty() && failure_ahead_) std::rethrow_exception(failure_ahead_);
   // Chunks are parsed side by side, on the guess that none starts inside a quoted cell, while one
-  // more task gathers the last ones. Their number is fixed, so that what is said of a file does not
-  // depend on the threads.
-  constexpr std::size_t chunks_at_once = 8;
+  // more task reads the next ones, and another gathers the last.
   const double growth = file_.expected_growth();
-  const std::vector<Chunk> chunks = next_chunks(chunks_at_once);
+  const std::vector<Chunk> chunks = std::exchange(ahead_, {});
   std::vector<std::optional<Part>> guesses(chunks.size());
-  context.parallel_for(1 + chunks.size(), [&](std::size_t task) {
-    if (task == 0) {
+  context.parallel_for(chunks.size() + 2, [&](std::size_t task) {
+    if (task < chunks.size()) {
+      guesses[task] = parse(chunks[task], requests);
+    } else if (task == chunks.size()) {
       builder.gather(growth);
-    } else {
-      guesses[task - 1] = parse(chunks[task - 1], requests);
+    } else if (!failure_ahead_) {
+      read_ahead();
     }
   });
 

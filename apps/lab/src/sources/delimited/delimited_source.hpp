@@ -1,6 +1,7 @@
 // A table in a text file, with commas or the like between its cells.
 #pragma once
 
+#include <exception>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -36,7 +37,7 @@ public:
 private:
   struct Part;
 
-  std::vector<Chunk> next_chunks(std::size_t count);
+  void read_ahead();
   [[nodiscard]] FrameBuilder start(std::span<const Request> requests) const;
   [[nodiscard]] Part parse(const Chunk& chunk, std::span<const Request> requests) const;
   /// False at the end of the file.
@@ -46,7 +47,8 @@ private:
   TextFile file_;
   ReadOptions options_;
   MissingMarkers missing_;
-  std::optional<Chunk> first_chunk_;
+  std::vector<Chunk> ahead_;
+  std::exception_ptr failure_ahead_;  ///< It waits until the rows before it have been judged.
   Layout layout_;
   ColumnFinder finder_;
   std::optional<Chunk> open_record_;
