@@ -15,7 +15,7 @@ MODELS = [
 
 
 def table(kind: str, rows: int) -> Path:
-    """The column holds each row's effect, or a category that has it. Skewed ones follow Zipf's law."""
+    """The column holds each row's effect, or a category with it. Skewed ones follow Zipf's law."""
     fixed, draw = random.Random(0), random.Random(rows)
     effects = [round(fixed.gauss(0, 1), 4) for _ in range(CATEGORIES)]
     frequencies = [1 / (code + 1) if kind == "skewed" else 1 for code in range(CATEGORIES)]

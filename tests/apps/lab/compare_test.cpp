@@ -38,7 +38,7 @@ TEST(Compare, ChangingAFoldsTestRowsChangesNoByteOfItsModel) {
     const auto after = table_of(join(lines, "\n"), options);
     for (const std::string& spec : specs) {
       const auto bytes = [&](const lab::Table& table) {
-        return Model::fit(table.select(fold.train), spec, {.balance = true}, context()).to_bytes();
+        return Model::fit(table, fold.train, spec, {.balance = true}, context()).to_bytes();
       };
       EXPECT_TRUE(bytes(*before) == bytes(*after)) << spec;
     }

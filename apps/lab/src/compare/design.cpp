@@ -63,8 +63,9 @@ Design Design::split(std::shared_ptr<const Table> table, std::string splitter, s
                      const Context& context) {
   if (splitter.empty()) splitter = table->times.keys.empty() ? "kfold" : "expanding";
   const FitOptions options{.seed = seed};
-  Split split = split_rows(splitter, TrainingRows(*table, options, context).data(),
-                           Purpose::evaluation, context);
+  Split split =
+      split_rows(splitter, TrainingRows(*table, all_rows(table->rows()), options, context).data(),
+                 Purpose::evaluation, context);
   if (!split.note.empty()) context.note(split.note);
 
   Design design{.train = table,

@@ -41,7 +41,7 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
 
   FoldResult result;
   Stopwatch watch;
-  const Model model = Model::fit(design.train->select(rows.train), spec, fit, context);
+  const Model model = Model::fit(*design.train, rows.train, spec, fit, context);
   result.fit_seconds = watch.lap();
   // A test file's unseen categories were told of when it was read.
   result.prediction = model.component().predict(

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 
 namespace ordkit::lab {
 namespace {
@@ -19,7 +20,10 @@ void discard(std::span<const double> cells) {
           MADV_DONTNEED);
 }
 
-void copy_rows(const Frame& frame, std::size_t first, std::size_t last, double* cells) {
+/// Fills the matrix's rows from `first` to `last`. Its row i is the frame's `row_of(i)`.
+template <class RowOf>
+void copy_rows(const Frame& frame, const RowOf& row_of, std::size_t first, std::size_t last,
+               double* cells) {
   constexpr std::size_t rows_in_cache = 128;
   const std::size_t width = frame.columns.size();
   for (std::size_t begin = first; begin < last; begin += rows_in_cache) {
@@ -27,10 +31,10 @@ void copy_rows(const Frame& frame, std::size_t first, std::size_t last, double* 
     for (std::size_t j = 0; j < width; ++j) {
       if (const Categories* column = frame.columns[j].categories()) {
         for (std::size_t i = begin; i < end; ++i)
-          cells[i * width + j] = as_feature(column->codes[i]);
+          cells[i * width + j] = as_feature(column->codes[row_of(i)]);
       } else {
         const std::span<const double> values = frame.columns[j].values();
-        for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = values[i];
+        for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = values[row_of(i)];
       }
     }
   }
@@ -55,7 +59,7 @@ Matrix to_matrix(Frame frame, const Context& context) {
     // Getting the next part's pages takes as long as filling these.
     context.parallel_for(last < rows ? 2 : 1, [&](std::size_t task) {
       if (task == 1) return cells.resize(end_of(last) * width);
-      copy_rows(frame, first, last, start);
+      copy_rows(frame, std::identity(), first, last, start);
       if (rows * width < worth_discarding) return;
       for (const Column& column : frame.columns) {
         if (!column.values().empty()) discard(column.values().first(last));
@@ -63,6 +67,14 @@ Matrix to_matrix(Frame frame, const Context& context) {
     });
   }
   return {rows, width, std::move(cells)};
+}
+
+Matrix to_matrix(const Frame& frame, std::span<const std::size_t> rows, const Context& context) {
+  Matrix matrix(rows.size(), frame.columns.size());
+  context.parallel_chunks(rows.size(), 16'384, [&](std::size_t first, std::size_t last) {
+    copy_rows(frame, [&](std::size_t i) { return rows[i]; }, first, last, matrix.cells().data());
+  });
+  return matrix;
 }
 
 }  // namespace ordkit::lab

@@ -19,4 +19,6 @@ inline double as_feature(Code code) {
 /// The frame's memory is given back as the matrix fills, so the two are never both whole.
 Matrix to_matrix(Frame frame, const Context& context);
 
+Matrix to_matrix(const Frame& frame, std::span<const std::size_t> rows, const Context& context);
+
 }  // namespace ordkit::lab

@@ -5,6 +5,7 @@
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/sdk/levels.hpp"
+#include "ordkit/sdk/subset.hpp"
 #include "table/binding.hpp"
 
 namespace ordkit::lab {
@@ -21,29 +22,52 @@ Json provenance_of(const Table& table, const FitOptions& options) {
   return json;
 }
 
+std::vector<ColumnSummary> summaries_of(const Frame& features, std::span<const double> weights,
+                                        const Context& context) {
+  std::vector<ColumnSummary> summaries(features.columns.size());
+  context.parallel_for(summaries.size(), [&](std::size_t j) {
+    summaries[j] = ColumnSummary::of(features.columns[j], weights);
+  });
+  return summaries;
+}
+
 }  // namespace
 
 Model Model::fit(Table table, const std::string& spec, const FitOptions& options,
                  const Context& context) {
-  Model model;
-  model.schema_ = schema_of(table.features);
-  model.spec_ = parse_json(describe_component(Kind::model, spec, context).json).at("spec");
-  model.target_ = table.target;
-  model.levels_ = table.levels;
-  model.notes_ = table.notes;
-  model.provenance_ = dump_json(provenance_of(table, options));
-  model.level_weights_.resize(table.levels.size());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    model.level_weights_[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
-  }
-  model.summaries_.resize(options.detailed ? model.schema_.size() : 0);
-  context.parallel_for(model.summaries_.size(), [&](std::size_t j) {
-    model.summaries_[j] = ColumnSummary::of(table.features.columns[j], table.weights);
-  });
-
-  const TrainingRows training(std::move(table), options, context);
-  model.adopt(fit_component<OrdinalModel>(spec, training.data(), context));
+  std::vector<ColumnSummary> summaries;
+  if (options.detailed) summaries = summaries_of(table.features, table.weights, context);
+  Model model(TrainingRows(std::move(table), options, context), spec, options, context);
+  model.summaries_ = std::move(summaries);
   return model;
+}
+
+Model Model::fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
+                 const FitOptions& options, const Context& context) {
+  Model model(TrainingRows(table, rows, options, context), spec, options, context);
+  if (options.detailed) {
+    model.summaries_ =
+        summaries_of(table.features.select(rows), gather(table.weights, rows), context);
+  }
+  return model;
+}
+
+Model::Model(const TrainingRows& training, const std::string& spec, const FitOptions& options,
+             const Context& context)
+    : schema_(training.schema()),
+      spec_(parse_json(describe_component(Kind::model, spec, context).json)
+                .at("spec")
+                .get<std::string>()),
+      target_(training.table().target),
+      levels_(training.table().levels),
+      level_weights_(levels_.size()),
+      notes_(training.table().notes),
+      provenance_(dump_json(provenance_of(training.table(), options))) {
+  const Table& table = training.table();
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    level_weights_[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
+  }
+  adopt(fit_component<OrdinalModel>(spec, training.data(), context));
 }
 
 void Model::adopt(std::shared_ptr<const OrdinalModel> component) {

@@ -4,6 +4,7 @@
 
 #include "frame/features.hpp"
 #include "ordkit/sdk/levels.hpp"
+#include "ordkit/sdk/subset.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -20,8 +21,34 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
 TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context& context)
     : table_(std::move(table)),
       schema_(schema_of(table_.features)),
-      features_(to_matrix(std::move(table_.features), context)),
-      labels_(pointers_to(table_.levels.labels)) {
+      features_(to_matrix(std::move(table_.features), context)) {
+  lay_out(options);
+}
+
+TrainingRows::TrainingRows(const Table& table, std::span<const std::size_t> rows,
+                           const FitOptions& options, const Context& context)
+    : table_{.target = table.target,
+             .levels = table.levels,
+             .costs = table.costs,
+             .ranks = gather(table.ranks, rows),
+             .weights = gather(table.weights, rows),
+             .times = {gather(table.times.keys, rows)},
+             .groups = {gather(table.groups.keys, rows)},
+             .read = table.read,
+             .notes = table.notes},
+      schema_(schema_of(table.features)),
+      features_(to_matrix(table.features, rows, context)) {
+  for (std::size_t j = 0; j < schema_.size(); ++j) {
+    if (schema_[j].kind != ColumnKind::category) continue;
+    const Column selected = table.features.columns[j].select(rows);
+    schema_[j].categories = selected.categories()->names;
+    for (std::size_t i = 0; i < rows.size(); ++i) features_(i, j) = selected.feature(i);
+  }
+  lay_out(options);
+}
+
+void TrainingRows::lay_out(const FitOptions& options) {
+  labels_ = pointers_to(table_.levels.labels);
   for (const ColumnType& column : schema_) {
     names_.push_back(column.name.c_str());
     const auto& categories = categories_.emplace_back(pointers_to(column.categories.entries()));
@@ -44,8 +71,8 @@ TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context
            .detailed = options.detailed,
            .schema = columns_};
   if (!options.balance) return;
-  table_.weights = balanced_weights(data_);
-  data_.weights = table_.weights;
+  balanced_weights_ = balanced_weights(data_);
+  data_.weights = balanced_weights_;
 }
 
 }  // namespace ordkit::lab

@@ -1,6 +1,7 @@
 // A table as the `Dataset` that components take.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,16 +15,25 @@ namespace ordkit::lab {
 class TrainingRows {
 public:
   TrainingRows(Table table, const FitOptions& options, const Context& context);
+  /// Those rows, and only the categories that they have.
+  TrainingRows(const Table& table, std::span<const std::size_t> rows, const FitOptions& options,
+               const Context& context);
   TrainingRows(const TrainingRows&) = delete;
   TrainingRows& operator=(const TrainingRows&) = delete;
   ~TrainingRows() = default;
 
   [[nodiscard]] const Dataset& data() const { return data_; }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  /// Without its features, which have become the matrix.
+  [[nodiscard]] const Table& table() const { return table_; }
 
 private:
-  Table table_;  ///< Without its features, which become the matrix.
+  void lay_out(const FitOptions& options);
+
+  Table table_;
   Schema schema_;
   Matrix features_;
+  std::vector<double> balanced_weights_;
   std::vector<const char*> names_, labels_;
   std::vector<std::vector<const char*>> categories_;
   std::vector<ColumnInfo> columns_;

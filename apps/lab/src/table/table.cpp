@@ -6,7 +6,6 @@
 
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/schema.hpp"
-#include "ordkit/sdk/subset.hpp"
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
 #include "table/typing.hpp"
@@ -107,22 +106,6 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
 }
 
 }  // namespace
-
-Table Table::select(std::span<const std::size_t> kept) const {
-  const auto keys_of = [&](const RowKeys& all) {
-    return all.keys.empty() ? RowKeys() : RowKeys{gather(all.keys, kept), all.shown.select(kept)};
-  };
-  return {.features = features.select(kept),
-          .target = target,
-          .levels = levels,
-          .costs = costs,
-          .ranks = gather(ranks, kept),
-          .weights = gather(weights, kept),
-          .times = keys_of(times),
-          .groups = keys_of(groups),
-          .read = read,
-          .notes = notes};
-}
 
 Table make_table(Frame frame, const TableOptions& options, const Context& context) {
   return table_from(*open_source(std::move(frame), options.read), options, context);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@
 #include "ordkit/lab/table.hpp"
 
 namespace ordkit::lab {
+
+class TrainingRows;
 
 inline constexpr const char* default_model = "auto";
 
@@ -31,6 +34,9 @@ public:
   /// A table that is moved in is not held twice.
   static Model fit(Table table, const std::string& spec, const FitOptions& options,
                    const Context& context);
+  /// Learns from `rows` alone, the categories included.
+  static Model fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
+                   const FitOptions& options, const Context& context);
 
   static Model load(const std::filesystem::path& path, const Context& context);
   static Model from_bytes(std::string_view bytes, const Context& context);
@@ -62,6 +68,8 @@ public:
 
 private:
   Model() = default;
+  Model(const TrainingRows& training, const std::string& spec, const FitOptions& options,
+        const Context& context);
 
   void adopt(std::shared_ptr<const OrdinalModel> component);
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -49,9 +48,6 @@ struct Table {
 
   [[nodiscard]] std::size_t rows() const { return ranks.size(); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
-
-  /// Those rows, and only the categories that they have.
-  [[nodiscard]] Table select(std::span<const std::size_t> kept) const;
 };
 
 /// Gives each feature its kind. Leaves out rows with no target or no weight, and columns that
