@@ -75,8 +75,9 @@ std::vector<std::string> IndicatorAdapter::feature_names(const Dataset& data) co
       names.push_back(data.column_name(j));
       continue;
     }
-    for (const Slot slot : columns_[j]->indicators.slots())
+    for (const Slot slot : columns_[j]->indicators.slots()) {
       names.push_back(slot_name(data, j, slot));
+    }
     if (columns_[j]->others == Others::pooled) names.push_back(data.column_name(j) + "=(other)");
   }
   return names;

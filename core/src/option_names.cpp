@@ -9,7 +9,8 @@ namespace {
 std::size_t quotation_length(std::string_view text) {
   if (!text.starts_with('\'')) return 0;
   for (std::size_t at = 1; (at = text.find('\'', at)) != std::string_view::npos;) {
-    if (++at == text.size() || text.find_first_of(" ,.;:)", at) == at) return at;
+    ++at;
+    if (at == text.size() || text.find_first_of(" ,.;:)", at) == at) return at;
   }
   return 0;
 }

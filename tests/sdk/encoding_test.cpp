@@ -38,8 +38,9 @@ TEST(CategoryMeans, ARowsValueNeverSeesItsOwnLevelNorItsGroups) {
     };
     const std::vector<float> before = CategoryMeans(rows.data()).cross_fitted(0);
     for (std::size_t i = 0; i < before.size(); ++i) {
-      if (is_changed(i))
+      if (is_changed(i)) {
         rows.ranks[i] = (rows.ranks[i] + 1 + static_cast<Rank>(random.below(3))) % 4;
+      }
     }
     const std::vector<float> after = CategoryMeans(rows.data()).cross_fitted(0);
     for (std::size_t i = 0; i < before.size(); ++i) {

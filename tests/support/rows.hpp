@@ -32,8 +32,9 @@ struct Rows {
   /// Its categories are named c0, c1 and so on.
   void declare_category(std::size_t column, std::size_t count) {
     auto& pointers = name_pointers.emplace_back();
-    while (pointers.size() < count)
+    while (pointers.size() < count) {
       pointers.push_back(names.emplace_back(concat("c", pointers.size())).c_str());
+    }
     schema.resize(features.columns());
     schema[column] = {ORDKIT_CATEGORY, 0, count, pointers.data()};
   }

@@ -60,8 +60,9 @@ public:
   Column(const Options& options, const Dataset& data, const Context& context)
       : selection_(find_selection(data, options.name)) {
     std::vector<double> scores(data.rows());
-    for (std::size_t i = 0; i < scores.size(); ++i)
+    for (std::size_t i = 0; i < scores.size(); ++i) {
       scores[i] = selection_.value(data.features.row(i));
+    }
     const Scaler scaler({.features = {scores.data(), scores.size(), 1}, .weights = data.weights});
     mean_ = scaler.columns()[0].fill;
     double covariance = 0;

@@ -54,8 +54,9 @@ private:
 
 std::vector<Fold> deal(std::vector<Cluster> clusters, std::size_t folds, const Dataset& data) {
   Random(data.seed).shuffle(clusters);
-  if (clusters.size() < data.rows())
+  if (clusters.size() < data.rows()) {
     std::ranges::stable_sort(clusters, std::greater{}, &Cluster::size);
+  }
 
   std::vector<double> totals(data.levels());
   for (std::size_t row = 0; row < data.rows(); ++row) ++totals[data.rank(row)];
@@ -65,8 +66,9 @@ std::vector<Fold> deal(std::vector<Cluster> clusters, std::size_t folds, const D
   for (const Cluster& cluster : clusters) {
     const auto crowding = [&](std::size_t f) {
       double sum = 0;
-      for (const std::size_t row : cluster)
+      for (const std::size_t row : cluster) {
         sum += counts(f, data.rank(row)) / totals[data.rank(row)];
+      }
       return std::tuple(sum, sizes[f], f);
     };
     auto least = crowding(0);

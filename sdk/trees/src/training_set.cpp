@@ -74,8 +74,9 @@ TrainingSet::TrainingSet(const Dataset& data, const EncodedRows& encoded, Splits
   }
 
   rows.resize(order.size() * row_step);
-  for (std::size_t i = 0; i < order.size(); ++i)
+  for (std::size_t i = 0; i < order.size(); ++i) {
     encoded.write(order[i], rows.data() + i * row_step);
+  }
   if (splits == Splits::random) return;
 
   binned.resize(columns);

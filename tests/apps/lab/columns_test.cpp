@@ -25,8 +25,9 @@ lab::Column column_of(const Cells& cells, const lab::TableOptions& given = {}) {
   lab::TableOptions options = given;
   options.target = "y";
   std::vector<std::vector<lab::Frame::Value>> rows;
-  for (const std::string& cell : cells)
+  for (const std::string& cell : cells) {
     rows.push_back({cell, static_cast<double>(rows.size() % 2)});
+  }
   const lab::Table from_file = read_text(csv_of(cells), options);
   const lab::Table from_memory =
       lab::make_table(lab::Frame::from_rows({"x", "y"}, rows), options, context());
@@ -196,9 +197,10 @@ TEST(Columns, DurationsWithATypeFindCategoriesThatSpellThem) {
 
 TEST(Columns, FeaturesCanBeListed) {
   std::string csv = "name,a,day,broken,y\n";
-  for (int i = 0; i < 30; ++i)
+  for (int i = 0; i < 30; ++i) {
     csv +=
         concat("n", i, ",", i % 4, ",2024-03-", i + 1, ",", i == 3 ? "?" : "1", ",", i % 2, "\n");
+  }
   EXPECT_THAT(read_text(csv, {.time = "day", .features = {"DAY", "name"}}).features.names(),
               ElementsAre("name", "day"));
   EXPECT_THAT(refusal(csv, {.features = {"a", "y"}}), mentions("'y' is the target"));

@@ -72,8 +72,9 @@ TEST(ModelFile, HostileContentsUnderAValidChecksumAreRefusedOrHarmless) {
       lab::Frame::from_rows({"x1", "x2", "site"}, {{0.5, -1.0, "north"}, {{}, 9.0, {}}});
   std::vector<std::string> files;
   for (const Descriptor& about : shipped_plugins()) {
-    if (about.kind != Kind::splitter)
+    if (about.kind != Kind::splitter) {
       files.push_back(read(saved_models() / (about.name + ".ordkit")));
+    }
   }
   const lab::Table table =
       lab::read_table(saved_models() / "train.csv",

@@ -102,8 +102,9 @@ TEST(RealTables, RenamingCategoriesOrReorderingColumnsChangesNoPrediction) {
     const auto renamed = [&](std::size_t code) { return concat("kind ", shuffled[code]); };
     const auto predictions = [&](std::string spec, const auto& name, bool is_reversed) {
       // Unpenalised, the choice of a reference moves the last digits.
-      if (const auto at = spec.find("ordered-logit"); at != std::string::npos)
+      if (const auto at = spec.find("ordered-logit"); at != std::string::npos) {
         spec.insert(at + 13, "(l2=1)");
+      }
       const auto model = lab::Model::fit(read_text(mixed_csv(seed, name)), spec, {}, context());
       return predict_text(model, Scratch().write("new.csv", mixed_csv(seed + 1, name, is_reversed)),
                           {.probabilities = model.component().has_probabilities()}, context());

@@ -27,8 +27,9 @@ public:
       }
     }
     std::vector<std::size_t> numbers;
-    for (const std::uint64_t hash : hashes)
+    for (const std::uint64_t hash : hashes) {
       numbers.push_back(known_.try_emplace(hash, known_.size()).first->second);
+    }
     return numbers;
   }
 

@@ -22,8 +22,9 @@ ClockForm form_of(const Dictionary& texts) {
   for (const std::string& text : texts.entries()) {
     const std::ptrdiff_t parts = bare_parts(text);
     if (parts < 2) continue;
-    if (parts == 2 && text.find_first_of(".,") != std::string::npos)
+    if (parts == 2 && text.find_first_of(".,") != std::string::npos) {
       return ClockForm::minutes_seconds;
+    }
     has_any = true;
     has_seconds = has_seconds || parts == 3;
     is_wall_clock = is_wall_clock && text.find(':') == 2 && parse_time_of_day(text);

@@ -30,8 +30,9 @@ void copy_rows(const Frame& frame, const RowOf& row_of, std::size_t first, std::
     const std::size_t end = std::min(last, begin + rows_in_cache);
     for (std::size_t j = 0; j < width; ++j) {
       if (const Categories* column = frame.columns[j].categories()) {
-        for (std::size_t i = begin; i < end; ++i)
+        for (std::size_t i = begin; i < end; ++i) {
           cells[i * width + j] = as_feature(column->codes[row_of(i)]);
+        }
       } else {
         const std::span<const double> values = frame.columns[j].values();
         for (std::size_t i = begin; i < end; ++i) cells[i * width + j] = values[row_of(i)];
@@ -58,7 +59,10 @@ Matrix to_matrix(Frame frame, const Context& context) {
     const std::size_t last = end_of(first);
     // Getting the next part's pages takes as long as filling these.
     context.parallel_for(last < rows ? 2 : 1, [&](std::size_t task) {
-      if (task == 1) return cells.resize(end_of(last) * width);
+      if (task == 1) {
+        cells.resize(end_of(last) * width);
+        return;
+      }
       copy_rows(frame, std::identity(), first, last, start);
       if (rows * width < worth_discarding) return;
       for (const Column& column : frame.columns) {

@@ -66,8 +66,9 @@ Frame Frame::from_rows(const std::vector<std::string>& names, const ValueRows& r
     }
   }
   Frame frame;
-  for (std::size_t j = 0; j < names.size(); ++j)
+  for (std::size_t j = 0; j < names.size(); ++j) {
     frame.columns.push_back({names[j], cells_of(rows, j)});
+  }
   return frame;
 }
 

@@ -11,8 +11,9 @@ void write_schema(Writer& out, const Schema& schema) {
   out.write(schema.size());
   for (const ColumnType& column : schema) {
     out.write(column.name, column.kind);
-    if (column.kind == ColumnKind::time)
+    if (column.kind == ColumnKind::time) {
       out.write(column.time.kind, column.time.order, column.time.clock, column.time.is_text);
+    }
     if (column.kind != ColumnKind::category) continue;
     out.write(column.categories.spelling());
     write_strings(out, column.categories.entries());

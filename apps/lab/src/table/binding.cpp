@@ -85,8 +85,9 @@ Categories Binding::match_categories(std::size_t j, Column column, const Origin&
     return code >= 0 && matches[static_cast<std::size_t>(code)] == unseen_code;
   };
   if (const auto first = std::ranges::find_if(given.codes, is_unseen); first != given.codes.end()) {
-    if (unseen_[j].rows == 0)
+    if (unseen_[j].rows == 0) {
       unseen_[j].first = origin.cell(static_cast<std::size_t>(first - given.codes.begin()), column);
+    }
     unseen_[j].rows += static_cast<std::size_t>(std::count_if(first, given.codes.end(), is_unseen));
   }
   given.recode(matches, schema_[j].categories);

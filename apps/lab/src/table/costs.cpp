@@ -100,8 +100,9 @@ Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
       costs(row_order[i], column_order[j]) = number->value;
     }
   }
-  if (options.decimal == DecimalMark::detect)
+  if (options.decimal == DecimalMark::detect) {
     marks.check(source.name(), usual_decimal_mark(options.decimal, delimiter));
+  }
   return costs;
 }
 

@@ -102,8 +102,9 @@ Finding lies_within_groups(const Suspect& suspect) {
   constexpr std::size_t always_few = 12;
   const Categories* column = suspect.column.categories();
   const std::vector<std::int64_t>& groups = suspect.table.groups.keys;
-  if (column == nullptr || groups.empty() || column->names.size() <= always_few)
+  if (column == nullptr || groups.empty() || column->names.size() <= always_few) {
     return std::nullopt;
+  }
   std::vector<std::optional<std::int64_t>> group_of(column->names.size());
   for (std::size_t row = 0; row < groups.size(); ++row) {
     if (column->codes[row] < 0) continue;
@@ -163,7 +164,7 @@ std::optional<std::string> screen_feature(const Column& column, bool is_named, c
   for (const auto& [find, response] : column_checks) {
     const Finding finding = find({column, is_named, table});
     if (!finding) continue;
-    const std::string sentence = concat(quote(column.name), " ", *finding);
+    std::string sentence = concat(quote(column.name), " ", *finding);
     if (response == Response::leave_out) return sentence;
     if (response == Response::refuse) throw Error(table.features.origin.source, ": ", sentence);
     context.warn(sentence);

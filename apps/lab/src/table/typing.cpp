@@ -211,8 +211,9 @@ Column infer_kind(Column column, const Origin& origin, const ReadOptions& option
   const std::string remedy =
       ". If the column holds categories, say so with --categorical " + quote(name);
   Column texts{name, without_markers(std::move(column), options, context)};
-  if (auto times = infer_times(texts, origin, options, remedy, context))
+  if (auto times = infer_times(texts, origin, options, remedy, context)) {
     return {name, std::move(*times)};
+  }
   if (!are_codes(texts, context) && !are_names(*texts.categories(), options.decimal)) {
     Column numbers{name, as_numbers(texts, origin, options, remedy)};
     if (!is_single_valued(numbers.values())) return numbers;

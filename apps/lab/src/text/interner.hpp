@@ -19,6 +19,7 @@ public:
   Interner() = default;
   Interner(const Interner&) = delete;
   Interner& operator=(const Interner&) = delete;
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque allocates
   Interner(Interner&&) = default;
   Interner& operator=(Interner&&) = default;
   ~Interner() = default;
