@@ -6,8 +6,17 @@ shift 2
 (($# > 0)) || set -- table spec model
 mkdir -p "$build"/corpus/{table,spec,model}
 
+# The fixtures are in format 1. These are in the current one, with categories, dates and gaps.
+mkdir -p "$build/seeds"
+for fit in 'postcodes knn+exact' 'date-feature ordered-logit' 'gaps corn(hidden=[2],epochs=1)' \
+  'na-region cumulative-forest(trees=1,min_leaf=20)'; do
+  read -r table spec <<<"$fit"
+  "$build/bin/ordkit" fit - --target y --model "$spec" -o "$build/seeds/$table.ordkit" --quiet \
+    < <(head -n 80 "$fixtures/faults/columns/$table.csv")
+done
+
 # The target takes the format's first byte, and adds the 28 bytes of the envelope itself.
-for model in "$fixtures"/{saved-models,released/*}/*.ordkit; do
+for model in "$fixtures"/{saved-models,released/*}/*.ordkit "$build"/seeds/*.ordkit; do
   { head -c 9 "$model" | tail -c 1 && tail -c +29 "$model"; } >"$build/corpus/model/$(cksum <"$model" | cut -d' ' -f1)"
 done
 

@@ -10,14 +10,23 @@
 namespace ordkit::lab {
 namespace {
 
-/// Gives the whole pages among the cells back to the system. Their values are lost.
-void discard(std::span<const double> cells) {
+/// Tells the system about the whole pages among the cells.
+void advise(std::span<const double> cells, int advice) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const auto bytes = std::as_bytes(cells);
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
   if (bytes.size() < skipped + page) return;
   madvise(const_cast<std::byte*>(bytes.data()) + skipped, (bytes.size() - skipped) / page * page,
-          MADV_DONTNEED);
+          advice);
+}
+
+/// Empty, with room for a matrix. Getting small pages would take longer than filling them.
+std::vector<double> room_for(std::size_t count) {
+  constexpr std::size_t huge_page = 1U << 18U;
+  std::vector<double> cells;
+  cells.reserve(count);
+  if (count >= 2 * huge_page) advise({cells.data(), count}, MADV_HUGEPAGE);
+  return cells;
 }
 
 /// Fills the matrix's rows from `first` to `last`. Its row i is the frame's `row_of(i)`.
@@ -51,8 +60,7 @@ Matrix to_matrix(Frame frame, const Context& context) {
   const std::size_t width = frame.columns.size();
   const std::size_t rows_at_once = std::max<std::size_t>(cells_at_once / (width + 1), 1'024);
   const auto end_of = [&](std::size_t first) { return std::min(rows, first + rows_at_once); };
-  std::vector<double> cells;
-  cells.reserve(rows * width);
+  std::vector<double> cells = room_for(rows * width);
   cells.resize(end_of(0) * width);
   double* const start = cells.data();
   for (std::size_t first = 0; first < rows; first += rows_at_once) {
@@ -66,7 +74,7 @@ Matrix to_matrix(Frame frame, const Context& context) {
       copy_rows(frame, std::identity(), first, last, start);
       if (rows * width < worth_discarding) return;
       for (const Column& column : frame.columns) {
-        if (!column.values().empty()) discard(column.values().first(last));
+        if (!column.values().empty()) advise(column.values().first(last), MADV_DONTNEED);
       }
     });
   }
@@ -74,11 +82,13 @@ Matrix to_matrix(Frame frame, const Context& context) {
 }
 
 Matrix to_matrix(const Frame& frame, std::span<const std::size_t> rows, const Context& context) {
-  Matrix matrix(rows.size(), frame.columns.size());
+  const std::size_t width = frame.columns.size();
+  std::vector<double> cells = room_for(rows.size() * width);
+  cells.resize(rows.size() * width);
   context.parallel_chunks(rows.size(), 16'384, [&](std::size_t first, std::size_t last) {
-    copy_rows(frame, [&](std::size_t i) { return rows[i]; }, first, last, matrix.cells().data());
+    copy_rows(frame, [&](std::size_t i) { return rows[i]; }, first, last, cells.data());
   });
-  return matrix;
+  return {rows.size(), width, std::move(cells)};
 }
 
 }  // namespace ordkit::lab
