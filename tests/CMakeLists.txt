@@ -38,7 +38,7 @@ endfunction()
 
 add_test_program(core_test core/abi_layout_test.cpp core/adapter_test.cpp core/registry_test.cpp
   core/runtime_test.cpp core/spec_test.cpp)
-add_test_program(sdk_test sdk/encoding_test.cpp sdk/sdk_test.cpp)
+add_test_program(sdk_test sdk/copies_test.cpp sdk/encoding_test.cpp sdk/sdk_test.cpp)
 add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.cpp
   plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
   plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
@@ -47,6 +47,7 @@ add_test_program(allocation_test plugins/allocation_test.cpp)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
   apps/lab/explain_test.cpp apps/lab/layers_test.cpp apps/lab/model_file_test.cpp
   apps/lab/real_tables_test.cpp apps/lab/released_test.cpp)
+add_test_program(scores_test apps/lab/novelty_test.cpp apps/lab/scores_test.cpp)
 add_test_program(tables_test apps/lab/columns_test.cpp apps/lab/reading_test.cpp
   apps/lab/table_test.cpp apps/lab/times_test.cpp)
 add_test_program(cli_test apps/cli/cli_test.cpp)

@@ -1,7 +1,8 @@
 #include "arguments.hpp"
 
 #include <CLI/CLI.hpp>
-#include <map>
+#include <algorithm>
+#include <charconv>
 
 #include "ordkit/host/usage_error.hpp"
 
@@ -77,6 +78,9 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--time", table.time, "Dates or numbers that order the rows")->type_name("COL");
   app.add_option("--group", table.group, "Rows that must stay in one fold")->type_name("COL");
   app.add_option("--weight", table.weight, "How much each row counts")->type_name("COL");
+  app.add_option("--weight-kind", "What the weights are (counts if all are whole)")
+      ->type_name("counts|sampling")
+      ->each([&](const std::string& name) { table.weight_kind = lab::parse_weight_kind(name); });
   add_list(app, "--features", "The columns to predict from (all others)",
            [&](const std::vector<std::string>& names) {
              if (names.empty()) throw UsageError("--features names no column");
@@ -89,21 +93,35 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
       ->type_name("COL,...");
   app.add_option("--cost", table.cost, "A table of costs, true level by predicted level")
       ->type_name("FILE");
-  app.add_flag("--balance", arguments.fit.balance, "Train as if all levels were equally common");
+  app.add_flag("--balance", arguments.fit.balance, "Decide as if all levels were equally common");
   app.add_option("--inner-split", arguments.fit.inner_split,
                  "The folds that a model makes for itself (kfold)")
       ->type_name("SPEC");
 }
 
+/// In decimal, where CLI11 would read 010 as 8.
+std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number > most) {
+    throw UsageError(option, " takes a whole number from 0 to ", most, ", not ", quote(text));
+  }
+  return number;
+}
+
 void add_global_options(CLI::App& app, Arguments& arguments) {
   app.set_version_flag("--version", "ordkit " ORDKIT_VERSION);
-  app.add_option("--seed", arguments.fit.seed, "Seeds every random choice (0)")
+  app.add_option("--seed", "Seeds every random choice (0)")
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber.description(""))
-      ->each([&](const std::string& /*text*/) { arguments.seed_given = true; });
-  app.add_option("--threads", arguments.threads, "Threads to use (all cores)")
+      ->each([&](const std::string& text) {
+        arguments.fit.seed = whole_number("--seed", text, UINT64_MAX);
+        arguments.seed_given = true;
+      });
+  app.add_option("--threads", "Threads to use (all cores)")
       ->type_name("N")
-      ->check(CLI::Range(0, 4096).description(""));
+      ->each([&](const std::string& text) {
+        arguments.threads = whole_number("--threads", text, 4'096);
+      });
   app.add_option("--plugin-dir", arguments.plugin_folders, "Another folder of plugins")
       ->type_name("DIR")
       ->allow_extra_args(false);
@@ -160,8 +178,10 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
 
   Subcommand<Explain> explain(app, "explain", "Show what a saved model has learned", arguments);
   explain.positional("MODEL", &Explain::model, "A saved model");
-  explain.option("--data", &Explain::data, "FILE",
-                 "Rows to measure each column's importance and effect on");
+  auto* rows = explain.option("--data", &Explain::data, "FILE",
+                              "Rows to measure each column's importance and effect on");
+  explain.option("--weight", &Explain::weight, "COL", "Their weights (the column that fit had)")
+      ->needs(rows);
   explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts");
   explain.flag("--json", &Explain::json, "Print JSON");
 
@@ -211,6 +231,39 @@ void refuse_leftovers(CLI::App& app) {
   throw UsageError(unknown_name("command", word, valid));
 }
 
+const CLI::Option* find_option(CLI::App& app, const std::string& word) {
+  if (!word.starts_with('-')) return nullptr;
+  std::vector<CLI::App*> scopes = app.get_subcommands({});
+  scopes.push_back(&app);
+  for (const CLI::App* scope : scopes) {
+    if (const CLI::Option* option = scope->get_option_no_throw(word)) return option;
+  }
+  return nullptr;
+}
+
+/// The words as CLI11 takes them: last first. It would take any next word for a value that is
+/// absent, or empty as in `--missing=`, and so swallow an option.
+std::vector<std::string> words_to_parse(CLI::App& app, std::span<const char* const> given) {
+  const auto takes_value = [&](const std::string& word) {
+    const CLI::Option* option = find_option(app, word);
+    return option != nullptr && option->get_items_expected_min() > 0;
+  };
+  std::vector<std::string> words;
+  for (const std::string word : given) {
+    const std::string name = word.substr(0, word.find('='));
+    if (!words.empty() && takes_value(words.back()) && find_option(app, name) != nullptr) {
+      throw UsageError(words.back(), " needs a value, but the option ", name, " follows it");
+    }
+    if (word == name + '=' && takes_value(name)) {
+      words.insert(words.end(), {name, ""});
+    } else {
+      words.push_back(word);
+    }
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 }  // namespace
 
 Arguments parse_arguments(int count, const char* const* words) {
@@ -223,7 +276,8 @@ Arguments parse_arguments(int count, const char* const* words) {
   add_modelling_commands(app, arguments);
   add_plugin_commands(app, arguments);
   try {
-    app.parse(count, words);
+    std::vector<std::string> reversed = words_to_parse(app, {words + 1, words + count});
+    app.parse(reversed);
   } catch (const CLI::CallForVersion& version) {
     arguments.command = Show{concat(version.what(), "\n")};
   } catch (const CLI::CallForHelp&) {

@@ -35,6 +35,7 @@ struct Predict {
 
 struct Explain {
   Path model, data, report;
+  std::string weight;
   bool json = false;
 };
 

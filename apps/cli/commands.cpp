@@ -69,8 +69,8 @@ public:
                                  command.split, options.fit.seed, context())
             : lab::Design::held_out(std::move(table), command.test, arguments_.table, context());
     const lab::Comparison comparison = lab::compare(design, options, job_);
-    console_.print(command.json ? comparison.json + '\n' : lab::comparison_text(comparison.json));
     write_report(report.get(), command.report, comparison.json);
+    console_.print(command.json ? comparison.json + '\n' : lab::comparison_text(comparison.json));
     return tell_failures(comparison.failures);
   }
 
@@ -112,12 +112,14 @@ public:
 
   bool operator()(const Explain& command) const {
     const auto report = open_if_named(command.report, {command.model, command.data});
-    const lab::ExplainOptions options{
-        .data = command.data, .read = arguments_.table.read, .seed = arguments_.fit.seed};
+    const lab::ExplainOptions options{.data = command.data,
+                                      .weight = command.weight,
+                                      .read = arguments_.table.read,
+                                      .seed = arguments_.fit.seed};
     const std::string json =
         lab::explain(lab::Model::load(command.model, context()), options, job_);
-    console_.print(command.json ? json + '\n' : lab::explanation_text(json));
     write_report(report.get(), command.report, json);
+    console_.print(command.json ? json + '\n' : lab::explanation_text(json));
     return true;
   }
 

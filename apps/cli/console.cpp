@@ -46,7 +46,7 @@ void Console::print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return;
   }
-  if (errno == EINTR) throw Cancelled();
+  if (errno == EINTR || caught_signal != 0) throw Cancelled();
   throw Error("cannot write the output: ", std::generic_category().message(errno));
 }
 
@@ -77,18 +77,26 @@ void Console::clear_progress() {
 }
 
 void catch_signals() {
-  // Without SA_RESTART, a read that is waiting for input ends too.
-  struct sigaction action{};
-  action.sa_handler = [](int signal) { caught_signal = signal; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // Under nohup.
+    // Without SA_RESTART, a read that is waiting for input ends too. A second Ctrl-C kills at once,
+    // but a closed terminal or pipe signals twice by itself.
+    action.sa_handler = [](int caught) { caught_signal = caught; };
+    action.sa_flags = signal == SIGINT || signal == SIGTERM ? static_cast<int>(SA_RESETHAND) : 0;
+    sigaction(signal, &action, nullptr);
+  }
   // A file size limit then fails the write, as a full disk does.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
-void exit_by_signal() {
-  if (caught_signal != 0) static_cast<void>(std::raise(caught_signal));
-  std::_Exit(EXIT_FAILURE);
+void exit_if_signalled() {
+  const int signal = caught_signal;
+  if (signal == 0) return;
+  if (signal != SIGPIPE) Console(false).error("cancelled");
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
 }
 
 }  // namespace ordkit::cli

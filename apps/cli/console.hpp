@@ -35,9 +35,10 @@ private:
   Clock::time_point next_draw_;
 };
 
-/// Makes Ctrl-C cancel the work, so that temporary files are removed. A second one kills.
+/// Makes Ctrl-C, a closed terminal and a closed pipe cancel the work, so that temporary files are
+/// removed.
 void catch_signals();
-/// Ends the process by the signal that cancelled it, as a shell expects.
-[[noreturn]] void exit_by_signal();
+/// Ends the process by the signal that cancelled it, if one did, as a shell expects.
+void exit_if_signalled();
 
 }  // namespace ordkit::cli

@@ -10,6 +10,7 @@
 int main(int argc, char** argv) {
   using namespace ordkit;
   const auto fail = [](std::string_view message, int status) {
+    cli::exit_if_signalled();
     cli::Console(false).error(message);
     return status;
   };
@@ -19,8 +20,7 @@ int main(int argc, char** argv) {
     cli::Console console(arguments.quiet);
     return cli::execute(arguments, console) ? 0 : 1;
   } catch (const Cancelled&) {
-    fail("cancelled", 1);
-    cli::exit_by_signal();
+    return fail("cancelled", 1);
   } catch (const UsageError& failure) {
     return fail(failure.what(), 2);
   } catch (const std::bad_alloc&) {

@@ -24,7 +24,7 @@ std::string fingerprint(const Dataset& data) {
                       hash_of(data.weights), hash_of(data.times), hash_of(data.groups),
                       hash_of(data.column_sources), data.seed}),
       join(data.schema, ",", [](const ColumnInfo& column) { return to_text(column.kind); }),
-      data.inner_split, join(data.column_names));
+      static_cast<int>(data.weight_kind), data.inner_split, join(data.column_names));
 }
 
 }  // namespace

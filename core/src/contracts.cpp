@@ -76,7 +76,7 @@ void check_input(const Dataset& data, const Descriptor& component) {
     throw Error("needs one finite score for each row");
   }
   if (!data.weights.empty() && !component.takes_weights && component.kind != Kind::splitter) {
-    throw Error("does not take weights; fit it without --weight and --balance");
+    throw Error("does not take weights; fit it without --weight");
   }
 }
 

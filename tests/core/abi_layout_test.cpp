@@ -35,7 +35,9 @@ PIN(ordkit_data, seed, 120);
 PIN(ordkit_data, detailed, 128);
 PIN(ordkit_data, trial, 136);
 PIN(ordkit_data, schema, 144);
-ENDS_WITH(ordkit_data, schema);
+PIN(ordkit_data, weight_kind, 152);
+PIN(ordkit_data, balanced, 156);
+ENDS_WITH(ordkit_data, balanced);
 
 PIN(ordkit_column, kind, 0);
 PIN(ordkit_column, category_count, 8);

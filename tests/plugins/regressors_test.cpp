@@ -23,11 +23,18 @@ double naive_knn(const Rows& rows, const Matrix& points, std::span<const double>
     found.emplace_back(sum, i);
   }
   std::ranges::sort(found);
-  found.resize(std::min(k, found.size()));
+  const double last = found[std::min(k, found.size()) - 1].first;
+  const auto is_nearer = [&](const auto& row) { return row.first * (1 + 1e-10) < last; };
+  std::erase_if(found, [&](const auto& row) { return row.first > last * (1 + 1e-10); });
+  const auto nearer = static_cast<std::size_t>(std::ranges::count_if(found, is_nearer));
+  const double share =
+      std::min(1.0, static_cast<double>(k - nearer) / static_cast<double>(found.size() - nearer));
   double sum = 0;
   double total = 0;
-  for (const auto& [power, i] : found) {
-    const double weight = rows.data().weight(i) / (uniform ? 1 : std::pow(power, 1 / p) + 1e-12);
+  for (const auto& row : found) {
+    const auto [power, i] = row;
+    const double weight = (is_nearer(row) ? 1 : share) * rows.data().weight(i) /
+                          (uniform ? 1 : std::pow(power, 1 / p) + 1e-12);
     sum += weight * rows.data().target(i);
     total += weight;
   }
@@ -41,7 +48,7 @@ Matrix awkward_points(std::size_t rows, std::size_t columns, std::size_t style, 
   for (double& cell : points.cells()) {
     const auto coarse = static_cast<double>(random.below(3));
     const double noise = random.normal();
-    cell = std::array{coarse, 1e4 * coarse + 1e-5 * noise, noise,
+    cell = std::array{coarse, 1e4 * coarse + 1e-1 * noise, noise,
                       noise / std::pow(random.uniform(), 3)}[style];
   }
   return points;
@@ -53,8 +60,7 @@ TEST(Knn, EqualsANaiveSearchAtEveryInstructionSet) {
     for_all(90, 300, [&](Random& random, std::size_t size) {
       const std::size_t columns = 1 + random.below(random.below(2) == 0 ? 3 : 40);
       const double p = std::array{1.0, 2.0, 2.0, 1.3, 3.0}[random.below(5)];
-      // Under other powers, equal distances differ by rounding, so ties have no one answer.
-      const std::size_t style = p == 1 || p == 2 ? random.below(4) : 2;
+      const std::size_t style = random.below(4);
       const std::size_t k = 1 + random.below(12);
       const bool uniform = random.below(2) == 0;
       const std::size_t scale = random.below(3);
@@ -78,11 +84,17 @@ TEST(Knn, EqualsANaiveSearchAtEveryInstructionSet) {
   }
 }
 
-TEST(Knn, TiesGoToTheEarlierRowAndFarQueriesStillWork) {
+TEST(Knn, TiesShareTheLastPlaceAndFarQueriesStillWork) {
   const Rows rows(Matrix(3, 1, {1, -1, 1}), {2, 0, 1}, 3);
   EXPECT_THAT(
-      scores("knn(k=1,scale=none,weights=uniform)", rows, Matrix(4, 1, {0, -1e12, 1, 1e300})),
-      testing::ElementsAre(2, 0, 2, 2));
+      scores("knn(k=1,scale=none,weights=uniform)", rows, Matrix(4, 1, {0, -1e8, 1, 1e300})),
+      testing::ElementsAre(1, 0, 1.5, 1));
+}
+
+TEST(Knn, ACountTakesThatManyPlaces) {
+  Rows rows(Matrix(3, 1, {1, 2, 3}), {0, 1, 2}, 3);
+  rows.weights = {3, 5, 9};
+  EXPECT_THAT(scores("knn(k=4,weights=uniform)", rows, Matrix(1, 1)), testing::ElementsAre(0.25));
 }
 
 TEST(Ridge, MatchesTheClosedFormOnOneColumn) {

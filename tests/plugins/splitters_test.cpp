@@ -52,6 +52,31 @@ TEST(Splitters, TimeSplitsTrainOnAllOfThePastAndNothingElse) {
   });
 }
 
+TEST(Splitters, WithGroupsAndDatesNeitherCrossesAFold) {
+  for_all(100, 40, [](Random& random, std::size_t size) {
+    // Every group spans every date, or else only a few.
+    const bool spans_all = random.below(2) == 0;
+    Rows rows = synthetic(12 * (size + 9), 1, 3);
+    for (std::int64_t i = 0; i < std::ssize(rows.ranks); ++i) {
+      rows.groups.push_back(i / 12);
+      rows.times.push_back(spans_all ? i % 12 : i / 12 + i % 3);
+    }
+    for (const std::string spec : {"chronological", "expanding", "kfold"}) {
+      std::set<std::int64_t> tested;
+      for (const Fold& fold : folds_of(spec, rows)) {
+        EXPECT_FALSE(share_a_key(rows.groups, fold) || share_a_key(rows.times, fold)) << spec;
+        EXPECT_TRUE(spec == "kfold" || std::ranges::max(gather(rows.times, fold.train)) <
+                                           std::ranges::min(gather(rows.times, fold.test)));
+        for (const std::size_t row : fold.test) tested.insert(rows.groups[row]);
+      }
+      EXPECT_TRUE(spec != "expanding" || !spans_all || tested.size() == size + 9);
+    }
+  });
+  Rows one_group = on_days({1, 2, 3, 4, 5, 6});
+  one_group.groups.assign(6, 1);
+  EXPECT_THAT(error_of([&] { folds_of("expanding", one_group); }), mentions("leave out --group"));
+}
+
 TEST(Splitters, KFoldTestsEachRowOnceAndKeepsDatesAndGroupsWhole) {
   for_all(100, 200, [](Random& random, std::size_t size) {
     Rows rows = random_dates(random, size);

@@ -51,6 +51,22 @@ TEST(CategoryMeans, ARowsValueNeverSeesItsOwnLevelNorItsGroups) {
   EXPECT_GT(others_moved, 50);
 }
 
+TEST(CategoryMeans, NorTheLevelOfItsCopies) {
+  Rows rows(Matrix(400, 2), std::vector<Rank>(400), 4);
+  rows.declare_category(0, 50);
+  for (std::size_t i = 0; i < 400; ++i) {
+    rows.features(i, 0) = static_cast<double>(i % 50);
+    rows.features(i, 1) = static_cast<double>(i % 200) / 7;
+    rows.ranks[i] = static_cast<Rank>(i % 50 % 4);
+  }
+  const std::vector<float> before = CategoryMeans(rows.data()).cross_fitted(0);
+  for (std::size_t i = 0; i < 200; ++i) {
+    Rows changed = rows;
+    changed.ranks[i] = changed.ranks[i + 200] = 3 - rows.ranks[i];
+    EXPECT_EQ(CategoryMeans(changed.data()).cross_fitted(0)[i], before[i]);
+  }
+}
+
 TEST(CategoryMeans, ShrinkAsTheBalancedAnalysisOfVarianceSays) {
   // Means 0.5, 1.5 and 3.5. The mean squares are 14/3 between and 1/2 within, so the variance
   // between is (14/3 - 1/2) / 2, and each mean keeps 1 - (1/2) / (14/3) of its distance.
@@ -79,11 +95,6 @@ TEST(CategoryMeans, CountsGiveTheMeansOfTheExpandedRows) {
   const std::vector<float> expected = CategoryMeans(expanded.data()).effects(0);
   EXPECT_THAT(CategoryMeans(counted.data()).effects(0),
               testing::Pointwise(testing::FloatNear(1e-6F), expected));
-  // Held out whole, a count would pull its category's mean away from its own level.
-  const std::vector<float> values = CategoryMeans(counted.data()).cross_fitted(0);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    EXPECT_NEAR(values[i], expected[slot_of(counted.features(i, 0))], 0.02);
-  }
 }
 
 TEST(EncodedRows, ManyCategoriesOfNoiseTellNoModelTheLevel) {

@@ -1,7 +1,9 @@
 // One saved model: which columns matter, which way they push, and what its components report.
 
-function effectsTable({ effects, levels, has_probabilities }) {
+function effectsTable({ effects: all, levels, has_probabilities }) {
   const most = 60;
+  const effects = all.filter((effect) => effect.level !== null);
+  const unknown = all.filter((effect) => effect.level === null).map((effect) => `${effect.column} (${effect.change})`);
   const strongest = [...effects].sort((a, b) => Math.abs(b.level) - Math.abs(a.level)).slice(0, most);
   const largest = strongest.flatMap((effect) => effect.probabilities).reduce((a, b) => Math.max(a, Math.abs(b)), 1e-12);
   const signed = (value, digits) => `${value > 0 ? "+" : "\u2212"}${Math.abs(value).toFixed(digits)}`;
@@ -13,7 +15,8 @@ function effectsTable({ effects, levels, has_probabilities }) {
   const what = has_probabilities ? "probability" : "share of the predictions";
   const note =
     `The change in the mean level, then in each level's ${what}, in percentage points.` +
-    (effects.length > most ? ` The strongest ${most} of ${effects.length}.` : "");
+    (effects.length > most ? ` The strongest ${most} of ${effects.length}.` : "") +
+    (unknown.length > 0 ? ` Not estimated, as the model makes no use of them: ${unknown.slice(0, most).join(", ")}.` : "");
   const names = strongest.map((effect) => `${effect.column}: ${effect.change}`);
   return figure("Average effects", note, heatTable("column: change", names, ["mean", ...levels], cell));
 }

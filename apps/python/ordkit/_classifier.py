@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,11 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
     cost : array-like of shape (levels, levels), optional
         True level by predicted level. By default, their distance. A frame is read by its labels.
     balance : bool
-        Train as if all levels were equally common.
+        Decide as if all levels were equally common. The probabilities do not change.
+    weight_kind : {"counts", "sampling"}, optional
+        What ``sample_weight`` holds. By default, counts if all are whole.
+    features : list of str, optional
+        The only columns of a frame to predict from, even if they look like row numbers.
     inner_split : str
         The splitter for the folds that a model makes for itself.
     random_state : int, RandomState or None
@@ -88,6 +93,8 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         levels: ArrayLike | None = None,
         cost: ArrayLike | None = None,
         balance: bool = False,
+        weight_kind: str | None = None,
+        features: Sequence[str] | None = None,
         inner_split: str = "kfold",
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -97,6 +104,8 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         self.levels = levels
         self.cost = cost
         self.balance = balance
+        self.weight_kind = weight_kind
+        self.features = features
         self.inner_split = inner_split
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -139,7 +148,10 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             levels,
             time="" if time is None else add("time", as_column(time)),
             group="" if groups is None else add("group", as_categories(pd.Series(groups))),
-            weight="" if weights is None else add("weight", Column.numbers(weights)),
+            weight="" if weights is None else add("sample_weight", Column.numbers(weights)),
+            weight_kind=None if weights is None else self.weight_kind,
+            # An array holds only what its user chose.
+            features=list(self.features or ()) if _has_names(X) else names,
             categorical=categorical_names(X) if _has_names(X) else [],
         )
         host = self._session()
@@ -188,7 +200,8 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        # An older pickle lacks the parameters that were added since.
+        super().__setstate__(vars(OrdinalClassifier()) | state)
         if "_fitted" in state:
             self._fitted = _native.Model.from_bytes(self._session(), state["_fitted"])
 
@@ -247,6 +260,7 @@ def load(
         levels=classes,
         cost=np.reshape(saved["cost"], (len(classes), -1)) if "cost" in saved else None,
         balance=saved["balance"],
+        weight_kind=saved.get("weight_kind"),
         inner_split=saved["inner_split"],
         random_state=saved["seed"],
         n_jobs=n_jobs,

@@ -15,7 +15,7 @@ from ._scale import costs_of, levels_of, names_of
 
 _OPTION_NAMES = OPTION_NAMES | {
     f"--{name}": f"{name}="
-    for name in ("group", "weight", "features", "ignore", "categorical", "dates", "split")
+    for name in ("group", "weight", "ignore", "categorical", "dates", "split")
 }
 
 
@@ -115,6 +115,7 @@ def compare(
     time: str | None = None,
     group: str | None = None,
     weight: str | None = None,
+    weight_kind: str | None = None,
     features: Sequence[str] = (),
     ignore: Sequence[str] = (),
     categorical: Sequence[str] = (),
@@ -153,6 +154,7 @@ def compare(
             "time": time or "",
             "group": group or "",
             "weight": weight or "",
+            "weight_kind": weight_kind,
             "features": listed(features),
             "ignore": listed(ignore),
             "categorical": [*listed(categorical), *categorical_names(frame)],

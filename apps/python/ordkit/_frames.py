@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 
 from . import _native
 from ._native import Column
@@ -38,6 +39,19 @@ def as_column(values: Any) -> Column:
 
 def categorical_names(frame: pd.DataFrame) -> list[str]:
     return [str(name) for name in frame.select_dtypes("category").columns]
+
+
+def comparable_cells(X: Any, rows: int) -> Floats:
+    """Numbers that are equal where the rows of ``X`` are. It has no columns if ``X`` is no table."""
+    if X is None or issparse(X) or np.ndim(X) != 2:
+        return np.empty((rows, 0))
+    columns = [
+        np.clip(column.to_numpy(dtype=float, na_value=np.nan), -1e300, 1e300)
+        if column.dtype.kind in "iuf"
+        else pd.factorize(column.astype(str))[0]
+        for _, column in pd.DataFrame(X).items()
+    ]
+    return np.column_stack([np.empty((rows, 0)), *columns])
 
 
 def make_frame(columns: Iterable[tuple[str, Column]]) -> _native.Frame:

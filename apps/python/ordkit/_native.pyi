@@ -42,11 +42,13 @@ class Labels:
         self,
         session: Session,
         spec: str,
+        features: _Floats,
         times: _Keys | None,
         groups: _Keys | None,
         seed: int,
         inner: bool,
     ) -> list[tuple[NDArray[Any], NDArray[Any]]]: ...
+    def parts(self, features: _Floats, /) -> tuple[NDArray[Any], _Floats]: ...
     def fit_cuts(
         self, session: Session, spec: str, scores: _Floats, seed: int, /
     ) -> tuple[list[float], str]: ...
@@ -63,6 +65,7 @@ class TableOptions:
         ignore: Sequence[str] = ...,
         categorical: Sequence[str] = ...,
         dates: str = "detect",
+        weight_kind: str | None = None,
     ) -> None: ...
 
 class FitOptions:

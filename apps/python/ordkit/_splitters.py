@@ -9,23 +9,31 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import BaseCrossValidator
 
 from . import _native
-from ._frames import as_column
+from ._frames import Floats, as_column, comparable_cells
 from ._host import Folders, seed_of, session
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
 def make_folds(
-    host: _native.Session, spec: str, y: Any, time: Any, groups: Any, seed: int, *, inner: bool
+    host: _native.Session,
+    spec: str,
+    cells: Floats,
+    y: Any,
+    time: Any,
+    groups: Any,
+    seed: int,
+    *,
+    inner: bool,
 ) -> list[Fold]:
-    """``y`` only stratifies, so its labels need no order."""
+    """``cells`` tell which rows are copies. ``y`` stratifies, so its labels need no order."""
     ranks, strata = pd.factorize(np.asarray(y).ravel(), sort=True, use_na_sentinel=False)
     labels = _native.Labels(ranks.astype(np.int32), [str(k) for k in range(max(len(strata), 2))])
     times = None if time is None else as_column(time).ticks(host)
     keys = None if groups is None else pd.factorize(pd.Series(groups))[0]
     if keys is not None and (keys < 0).any():
         raise ValueError(f"the group of row {keys.argmin()} is missing")
-    folds = labels.split(host, spec, times, keys, seed, inner)
+    folds = labels.split(host, spec, cells, times, keys, seed, inner)
     return [(train.astype(np.intp), test.astype(np.intp)) for train, test in folds]
 
 
@@ -53,8 +61,16 @@ class Splitter(BaseCrossValidator):
             raise ValueError(f"X, y, groups and time must have one length, not {sorted(counts)}")
         strata = np.zeros(counts.pop()) if y is None or self._ignores_labels else y
         host = session(plugin_dirs=self.plugin_dirs)
+        cells = comparable_cells(None if y is None or self._ignores_labels else X, len(strata))
         yield from make_folds(
-            host, self.spec, strata, self.time, groups, seed_of(self.random_state), inner=False
+            host,
+            self.spec,
+            cells,
+            strata,
+            self.time,
+            groups,
+            seed_of(self.random_state),
+            inner=False,
         )
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.utils import _safe_indexing, get_tags, indexable
@@ -11,7 +12,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
-from ._frames import Floats, checked_weights
+from ._frames import Floats, checked_weights, comparable_cells
 from ._host import Folders, seed_of, session
 from ._scale import costs_of, levels_of, names_of, ranks_of
 from ._splitters import Fold, make_folds
@@ -24,15 +25,10 @@ def _fit(regressor: Any, X: Any, target: Floats, weights: Floats | None) -> Any:
 
 
 def _held_out_scores(
-    regressor: Any, X: Any, target: Floats, weights: Floats | None, fold: Fold
+    regressor: Any, X: Any, target: Floats, fold: Fold, weights: Floats | None
 ) -> Any:
     train, test = fold
-    fitted = _fit(
-        regressor,
-        _safe_indexing(X, train),
-        target[train],
-        None if weights is None else weights[train],
-    )
+    fitted = _fit(regressor, _safe_indexing(X, train), target[train], weights)
     return fitted.predict(_safe_indexing(X, test))
 
 
@@ -96,7 +92,7 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
             raise ValueError(
                 "ThresholdClassifier requires y to be passed, but the target y is None"
             )
-        X, labels, sample_weight = indexable(X, column_or_1d(y, warn=True), sample_weight)
+        X, labels, *_ = indexable(X, column_or_1d(y, warn=True), sample_weight, time, groups)
         classes = levels_of(y, self.levels)
         levels, ranks = names_of(classes), ranks_of(labels, classes)
         target = np.array(_native.level_values(levels))[ranks]
@@ -104,19 +100,32 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         regressor = _fit(self.regressor, X, target, weights)
 
         host, seed = session(plugin_dirs=self.plugin_dirs), seed_of(self.random_state)
-        folds = make_folds(host, self.inner_split, ranks, time, groups, seed, inner=True)
+        cells = comparable_cells(X, len(ranks))
+        rows = np.arange(len(ranks))
+        if weights is not None:
+            rows = rows[weights > 0]
+            parts, weights = _native.Labels(ranks[rows], levels, weights[rows]).parts(cells[rows])
+            rows = rows[parts]
+        time, groups = (
+            None if keys is None else pd.Series(keys).iloc[rows] for keys in (time, groups)
+        )
+        folds = make_folds(
+            host, self.inner_split, cells[rows], ranks[rows], time, groups, seed, inner=True
+        )
+
+        def weights_of(parts: NDArray[np.intp]) -> Floats | None:
+            return None if weights is None else weights[parts]
+
         tasks = (
-            delayed(_held_out_scores)(self.regressor, X, target, weights, fold) for fold in folds
+            delayed(_held_out_scores)(
+                self.regressor, X, target, (rows[train], rows[test]), weights_of(train)
+            )
+            for train, test in folds
         )
         scores = np.concatenate(Parallel(n_jobs=self.n_jobs)(tasks)).ravel().astype(float)
-        rows = np.concatenate([test for _, test in folds])
-        if weights is not None:
-            scores, rows = scores[weights[rows] > 0], rows[weights[rows] > 0]
+        tested = np.concatenate([test for _, test in folds])
         held_out = _native.Labels(
-            ranks[rows],
-            levels,
-            None if weights is None else weights[rows],
-            costs_of(self.cost, classes),
+            ranks[rows[tested]], levels, weights_of(tested), costs_of(self.cost, classes)
         )
         cuts, report = held_out.fit_cuts(host, self.mapper, scores, seed)
 

@@ -2,7 +2,8 @@
 #include "ordkit/components.hpp"
 
 #include "ordkit/lab/compare.hpp"
-#include "ordkit/sdk/levels.hpp"
+#include "ordkit/sdk/counts.hpp"
+#include "ordkit/sdk/folds.hpp"
 #include "session.hpp"
 
 namespace ordkit::python {
@@ -66,20 +67,32 @@ double metric(const Labels& truth, const std::string& name, const Array<Rank>& p
 }
 
 auto split(const Labels& labels, const Session& session, const std::string& spec,
-           const std::optional<Array<std::int64_t>>& times,
+           const Array<double, 2>& features, const std::optional<Array<std::int64_t>>& times,
            const std::optional<Array<std::int64_t>>& groups, std::uint64_t seed, bool inner) {
   Dataset data = labels.data();
+  data.features = view_of(features);
   data.times = span_of(times);
   data.groups = span_of(groups);
   data.seed = seed;
   Split found = session.run([&](const Job& job) {
-    return split_rows(spec, data, inner ? Purpose::inner : Purpose::evaluation, job.context());
+    return make_folds(spec, data, inner ? Purpose::inner : Purpose::evaluation, job.context());
   });
   nb::list folds;
   for (auto& [train, test] : found.folds) {
     folds.append(std::pair(to_numpy(std::move(train)), to_numpy(std::move(test))));
   }
   return folds;
+}
+
+/// Sampling weights stay as they are.
+auto parts(const Labels& labels, const Array<double, 2>& features) {
+  Dataset data = labels.data();
+  data.features = view_of(features);
+  abi::checked(data);
+  auto [rows, weights] = weights_are_counts(data)
+                             ? divide_counts(data)
+                             : CountParts{lab::all_rows(data.rows()), labels.weights};
+  return std::pair(to_numpy(std::move(rows)), to_numpy(std::move(weights)));
 }
 
 auto fit_cuts(const Labels& labels, const Session& session, const std::string& spec,
@@ -101,8 +114,9 @@ void bind_components(nb::module_& module) {
       .def("__init__", make_labels, "ranks"_a, "levels"_a, "weights"_a = nb::none(),
            "costs"_a = nb::none())
       .def("metric", metric, "name"_a, "predicted"_a, "probabilities"_a.none())
-      .def("split", split, "session"_a, "spec"_a, "times"_a.none(), "groups"_a.none(), "seed"_a,
-           "inner"_a)
+      .def("split", split, "session"_a, "spec"_a, "features"_a, "times"_a.none(), "groups"_a.none(),
+           "seed"_a, "inner"_a)
+      .def("parts", parts)
       .def("fit_cuts", fit_cuts);
   module.def("level_values", [](const std::vector<std::string>& levels) {
     return lab::Levels::declared(levels).values;

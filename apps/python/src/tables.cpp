@@ -51,10 +51,11 @@ struct Contest {
 void make_contest(Contest* self, const Session& session, const std::shared_ptr<Table>& table,
                   const std::string& split, const Texts& models, const std::string& metric,
                   const lab::FitOptions& fit, bool explain) {
-  lab::CompareOptions options{.metric = lab::parse_metric(metric), .fit = fit, .explain = explain};
+  lab::CompareOptions options{
+      .models = models, .metric = lab::parse_metric(metric), .fit = fit, .explain = explain};
   lab::Design design = session.run(
       [&](const Job& job) { return lab::Design::split(table, split, fit.seed, job.context()); });
-  options.models = lab::models_to_compare(models, design, session.registry());
+  options.models = lab::models_to_compare(options, design, session.registry());
   new (self) Contest{std::move(design), std::move(options)};
 }
 
@@ -100,20 +101,23 @@ void bind_options(nb::module_& module) {
           "__init__",
           [](lab::TableOptions* self, std::string target, Texts levels, std::string time,
              std::string group, std::string weight, Texts features, Texts ignore, Texts categorical,
-             const std::string& dates) {
-            new (self) lab::TableOptions{.target = std::move(target),
-                                         .levels = std::move(levels),
-                                         .time = std::move(time),
-                                         .group = std::move(group),
-                                         .weight = std::move(weight),
-                                         .features = std::move(features),
-                                         .ignore = std::move(ignore),
-                                         .categorical = std::move(categorical),
-                                         .read = {.dates = lab::parse_date_order(dates)}};
+             const std::string& dates, const std::optional<std::string>& weight_kind) {
+            new (self)
+                lab::TableOptions{.target = std::move(target),
+                                  .levels = std::move(levels),
+                                  .time = std::move(time),
+                                  .group = std::move(group),
+                                  .weight = std::move(weight),
+                                  .weight_kind = weight_kind ? lab::parse_weight_kind(*weight_kind)
+                                                             : WeightKind::by_value,
+                                  .features = std::move(features),
+                                  .ignore = std::move(ignore),
+                                  .categorical = std::move(categorical),
+                                  .read = {.dates = lab::parse_date_order(dates)}};
           },
           "target"_a, "levels"_a, "time"_a = "", "group"_a = "", "weight"_a = "",
           "features"_a = Texts{}, "ignore"_a = Texts{}, "categorical"_a = Texts{},
-          "dates"_a = "detect");
+          "dates"_a = "detect", "weight_kind"_a = nb::none());
   nb::class_<lab::FitOptions>(module, "FitOptions")
       .def(nb::init<std::uint64_t, std::string, bool>(), "seed"_a, "inner_split"_a, "balance"_a);
 }

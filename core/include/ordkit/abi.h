@@ -53,6 +53,10 @@ typedef struct ordkit_column {
 
 enum { ORDKIT_UNSEEN = -1 };
 
+/* Counts stand for repeated rows. Sampling weights say how much a row matters, and have a mean of
+ * about 1. Where the kind is not given, weights are counts if all are whole. */
+enum { ORDKIT_WEIGHTS_BY_VALUE = 0, ORDKIT_COUNTS = 1, ORDKIT_SAMPLING_WEIGHTS = 2 };
+
 /* Training rows. A mapper's one feature is the score. */
 typedef struct ordkit_data {
   size_t size;
@@ -75,6 +79,8 @@ typedef struct ordkit_data {
   /* Since 0.3. */
   int64_t trial; /* 1: a composite's fold, trial or sample, whose messages the user is spared */
   const ordkit_column* schema; /* per column; or NULL if all are numbers */
+  int32_t weight_kind;
+  int32_t balanced; /* 1: each true level's costs have been divided by its share of the rows */
 } ordkit_data;
 
 /* One parameter, validated. Numbers and booleans are in `numbers`; words and specs in `texts`. */

@@ -23,6 +23,12 @@ inline constexpr std::int64_t ticks_per_time_unit = 1'000'000;
 /// A feature's kind and, if it holds categories, their names.
 using ColumnInfo = ordkit_column;
 
+enum class WeightKind : std::uint8_t {
+  by_value = ORDKIT_WEIGHTS_BY_VALUE,  ///< Counts if all are whole, and else sampling weights.
+  counts = ORDKIT_COUNTS,              ///< A row stands for that many.
+  sampling = ORDKIT_SAMPLING_WEIGHTS,  ///< How much a row matters. Their mean is about 1.
+};
+
 struct Dataset {
   MatrixView features{};                        ///< Finite, or NaN for missing.
   std::span<const Rank> ranks{};                ///< Some levels may have no rows.
@@ -40,6 +46,8 @@ struct Dataset {
   bool detailed = true;  ///< False when nobody will read the report: skip costly diagnostics.
   bool trial = false;    ///< A composite's fold, trial or sample: the user is spared its messages.
   std::span<const ColumnInfo> schema{};  ///< Or empty, if every column holds numbers.
+  WeightKind weight_kind = WeightKind::by_value;
+  bool balanced = false;  ///< Each true level's costs have been divided by its share of the rows.
 
   [[nodiscard]] std::size_t rows() const { return features.rows(); }
   [[nodiscard]] std::size_t columns() const { return features.columns(); }
@@ -107,7 +115,9 @@ inline ordkit_data to_c(const Dataset& data) {
           .detailed = data.detailed ? 1 : 0,
           .unused = 0,
           .trial = data.trial ? 1 : 0,
-          .schema = pointer_or_null(data.schema)};
+          .schema = pointer_or_null(data.schema),
+          .weight_kind = static_cast<std::int32_t>(data.weight_kind),
+          .balanced = data.balanced ? 1 : 0};
 }
 
 inline Dataset from_c(const ordkit_data* given) {
@@ -126,7 +136,9 @@ inline Dataset from_c(const ordkit_data* given) {
           .seed = data.seed,
           .detailed = data.detailed != 0,
           .trial = data.trial != 0,
-          .schema = span_or_empty(data.schema, data.columns)};
+          .schema = span_or_empty(data.schema, data.columns),
+          .weight_kind = static_cast<WeightKind>(data.weight_kind),
+          .balanced = data.balanced != 0};
 }
 
 }  // namespace abi

@@ -14,8 +14,13 @@ public:
   using Options = NoOptions;
 
   using Mapper::Mapper;
-  Round(const Options& /*options*/, const Dataset& data, const Context& /*context*/)
-      : Mapper(Found(cuts_at(data.level_values, 0.5), Objective(Goal::cost, data))) {}
+  Round(const Options& /*options*/, const Dataset& data, const Context& context)
+      : Mapper(Found(cuts_at(data.level_values, 0.5), Objective(Goal::cost, data))) {
+    if (data.balanced || !has_distance_costs(data)) {
+      context.warn(
+          "its cuts are fixed, so --cost and --balance change nothing; exact follows them");
+    }
+  }
 };
 
 }  // namespace

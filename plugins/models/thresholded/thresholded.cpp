@@ -55,7 +55,9 @@ auto fit_mapper(const std::string& mapper, const HeldOut& held_out, const Datase
                        .level_labels = data.level_labels,
                        .inner_split = data.inner_split,
                        .seed = data.seed,
-                       .detailed = data.detailed};
+                       .detailed = data.detailed,
+                       .weight_kind = data.weight_kind,
+                       .balanced = data.balanced};
   return fit_component<ThresholdMapper>(mapper, scored, context);
 }
 

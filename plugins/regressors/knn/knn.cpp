@@ -2,14 +2,65 @@
 // Cover and Hart (1967), with the inverse-distance weights of Shepard (1968).
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <tuple>
 
 #include "neighbours.hpp"
 #include "ordkit/sdk.hpp"
+#include "votes.hpp"
 
 namespace ordkit::knn {
 namespace {
 
-enum class Weighting : std::uint8_t { distance, uniform };
+/// A category's mean level rests on which rows share a fold, and so on their order. This one
+/// depends neither on the file's, nor on the codes: a category is known by the rows that it has.
+std::vector<std::size_t> canonical_order(const Dataset& data) {
+  std::vector<std::uint64_t> contents(data.ranks.begin(), data.ranks.end());
+  for (std::size_t i = 0; i < data.rows(); ++i) {
+    for (std::size_t j = 0; j < data.columns(); ++j) {
+      contents[i] = hash_on(contents[i], data.is_category(j) ? 0 : key_of(data.features(i, j)));
+    }
+  }
+  std::vector<std::uint64_t> hashes = contents;
+  for (std::size_t j = 0; j < data.columns(); ++j) {
+    if (!data.is_category(j)) continue;
+    std::vector<std::uint64_t> of_slot(1 + data.categories(j).size());
+    for (std::size_t i = 0; i < data.rows(); ++i)
+      of_slot[slot_of(data.features(i, j))] += contents[i];
+    for (std::size_t i = 0; i < data.rows(); ++i) {
+      hashes[i] = hash_on(hashes[i], of_slot[slot_of(data.features(i, j))]);
+    }
+  }
+  std::vector<std::size_t> order(data.rows());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  const auto tie_breaker = [&](std::size_t i) {
+    return std::tuple(hash_of_row(data.features.row(i)), data.weight(i),
+                      data.groups.empty() ? 0 : data.groups[i]);
+  };
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    return hashes[a] != hashes[b] ? hashes[a] < hashes[b] : tie_breaker(a) < tie_breaker(b);
+  });
+  return order;
+}
+
+struct Training {
+  static Training of(const Dataset& data, Scaling scale) {
+    const EncodedRows rows(data, Encoding::linear, scale);
+    Matrix points(rows.count(), rows.encoder().width());
+    for (std::size_t i = 0; i < rows.count(); ++i) rows.write(i, points.row(i).data());
+    return {rows.encoder(), Votes(data), std::move(points)};
+  }
+
+  static Training in_any_order(const Dataset& data, Scaling scale) {
+    if (!data.has_categories()) return of(data, scale);
+    const Subset sorted(data, canonical_order(data));
+    return of(sorted.data(), scale);
+  }
+
+  Encoder encoder;
+  Votes votes;
+  Matrix points;
+};
 
 class Knn final : public Regressor {
 public:
@@ -18,7 +69,7 @@ public:
                                .example = "knn(k=5,p=1)",
                                .takes_weights = true,
                                .takes_categories = true,
-                               .state_version = 2};
+                               .state_version = 3};
 
   struct Options {
     std::size_t k = 10;
@@ -40,15 +91,15 @@ public:
   };
 
   Knn(const Options& options, const Dataset& data, const Context& context)
-      : Knn(options, data, EncodedRows(data, Encoding::linear, options.scale), context) {}
+      : Knn(options, Training::in_any_order(data, options.scale), context) {}
 
   Knn(Reader& in, const Context& context)
       : k_(in.read<std::size_t>()),
         weighting_(in.choice(Weighting::uniform)),
         encoder_(in),
-        votes_(in.vector<Vote>()),
-        index_(read_index(in, votes_.size(), encoder_.width(), context)) {
-    Reader::require(k_ >= 1 && k_ <= votes_.size(), "k");
+        votes_(in),
+        index_(read_index(in, context)) {
+    Reader::require(k_ >= 1, "k");
   }
 
   void save(Writer& out) const override {
@@ -60,65 +111,38 @@ public:
     std::vector<double> scores(features.rows());
     context.parallel_chunks(features.rows(), Index::batch, [&](std::size_t begin, std::size_t end) {
       const auto found = index_.search(encoder_.encode(features.slice(begin, end)), k_);
-      for (std::size_t i = begin; i < end; ++i) scores[i] = mean_level(found[i - begin]);
+      for (std::size_t i = begin; i < end; ++i)
+        scores[i] = votes_.mean_level(found[i - begin], k_, weighting_);
     });
     return scores;
   }
 
   [[nodiscard]] Report report() const override {
-    return Report().scalar("training rows", votes_.size()).scalar("neighbours", k_);
+    return Report().scalar("training rows", votes_.places()).scalar("neighbours", k_);
   }
 
 private:
-  struct Vote {
-    double level;
-    double weight;
-  };
-
-  Knn(const Options& options, const Dataset& data, const EncodedRows& rows, const Context& context)
-      : k_(std::min(options.k, data.rows())),
+  Knn(const Options& options, Training training, const Context& context)
+      : k_(static_cast<std::size_t>(
+            std::min(static_cast<double>(options.k), std::ceil(training.votes.places())))),
         weighting_(options.weights),
-        encoder_(rows.encoder()),
-        votes_(votes_of(data)),
-        index_(points_of(rows), options.p, context) {}
+        encoder_(std::move(training.encoder)),
+        votes_(std::move(training.votes)),
+        index_(votes_.merge_equal(std::move(training.points)), options.p, context) {}
 
-  static Matrix points_of(const EncodedRows& rows) {
-    Matrix points(rows.count(), rows.encoder().width());
-    for (std::size_t i = 0; i < rows.count(); ++i) rows.write(i, points.row(i).data());
-    return points;
-  }
-
-  static std::vector<Vote> votes_of(const Dataset& data) {
-    std::vector<Vote> votes(data.rows());
-    for (std::size_t i = 0; i < votes.size(); ++i) votes[i] = {data.target(i), data.weight(i)};
-    return votes;
-  }
-
-  static Index read_index(Reader& in, std::size_t rows, std::size_t width, const Context& context) {
+  Index read_index(Reader& in, const Context& context) {
     const auto p = in.read<double>();
-    std::vector<double> cells = in.vector<double>(rows * width);
+    std::vector<double> cells = in.vector<double>(votes_.size() * encoder_.width());
     const auto in_range = [](double value) { return std::abs(value) <= Scaler::limit<double>; };
     Reader::require(p >= 1 && std::ranges::all_of(cells, in_range), "the training rows");
-    return {Matrix(rows, width, std::move(cells)), p, context};
-  }
-
-  [[nodiscard]] double mean_level(const std::vector<Neighbour>& neighbours) const {
-    constexpr double epsilon = 1e-12;  // An exact match all but decides alone.
-    double sum = 0;
-    double total = 0;
-    for (const auto& [distance, row] : neighbours) {
-      const double weight =
-          votes_[row].weight / (weighting_ == Weighting::distance ? distance + epsilon : 1);
-      sum += weight * votes_[row].level;
-      total += weight;
-    }
-    return sum / total;
+    return {votes_.merge_equal(Matrix(votes_.size(), encoder_.width(), std::move(cells))), p,
+            context};
   }
 
   std::size_t k_;
   Weighting weighting_;
   Encoder encoder_;
-  std::vector<Vote> votes_;
+  Votes votes_;
   Index index_;
 };
 

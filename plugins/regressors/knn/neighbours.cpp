@@ -58,7 +58,8 @@ public:
         totals_(queries.rows()),
         limits_(simd::round_up(queries.rows(), simd::tile_rows),
                 std::numeric_limits<std::int32_t>::min()),
-        heaps_(queries.rows()) {
+        heaps_(queries.rows()),
+        ties_(queries.rows()) {
     // For r <= p, the L_r distance is at most columns^(1/r - 1/p) times the L_p distance.
     const bool manhattan = index.lattice_.manhattan();
     stretch_ = std::pow(std::max(static_cast<double>(queries.columns()), 1.0),
@@ -82,7 +83,9 @@ public:
     } else {
       sweep([](Ints q, Ints x, Ints sum) { return sum + simd::pair_products(q, x); });
     }
-    for (std::vector<Neighbour>& heap : heaps_) {
+    for (std::size_t q = 0; q < heaps_.size(); ++q) {
+      std::vector<Neighbour>& heap = heaps_[q];
+      heap.insert(heap.end(), ties_[q].begin(), ties_[q].end());
       std::ranges::sort(heap);
       if (index_.p_ != 2) continue;
       for (Neighbour& neighbour : heap) neighbour.distance = std::sqrt(neighbour.distance);
@@ -141,15 +144,22 @@ private:
   void consider(std::size_t q, std::size_t row) {
     const Neighbour candidate{index_.measure(queries_.row(q), index_.points_.row(row)), row};
     std::vector<Neighbour>& heap = heaps_[q];
-    if (heap.size() == k_) {
-      // Rows come in order, so an equal distance loses.
-      if (candidate.distance >= heap.front().distance) return;
-      std::ranges::pop_heap(heap);
-      heap.pop_back();
+    Neighbour last = candidate;
+    if (heap.size() < k_ || candidate.distance < heap.front().distance) {
+      const bool was_full = heap.size() == k_;
+      if (was_full) {
+        std::ranges::pop_heap(heap);
+        last = heap.back();
+        heap.pop_back();
+      }
+      heap.push_back(candidate);
+      std::ranges::push_heap(heap);
+      if (heap.size() == k_) limits_[q] = limit(q, heap.front().distance);
+      if (!was_full) return;
+      // Those that tied with the last place did so with one another.
+      if (!are_tied(heap.front().distance, last.distance)) ties_[q].clear();
     }
-    heap.push_back(candidate);
-    std::ranges::push_heap(heap);
-    if (heap.size() == k_) limits_[q] = limit(q, heap.front().distance);
+    if (are_tied(heap.front().distance, last.distance)) ties_[q].push_back(last);
   }
 
   /// The largest sum that a row within `worst` of the query could have.
@@ -171,10 +181,11 @@ private:
   std::vector<std::int32_t> limits_;
   std::vector<std::pair<std::size_t, std::size_t>> candidates_;  ///< Query and row.
   std::vector<std::vector<Neighbour>> heaps_;                    ///< The worst on top.
+  std::vector<std::vector<Neighbour>> ties_;                     ///< With that one.
 };
 
 std::vector<std::vector<Neighbour>> Index::search(MatrixView queries, std::size_t k) const {
-  return Search(*this, queries, k).run();
+  return Search(*this, queries, std::min(k, points_.rows())).run();
 }
 
 }  // namespace ordkit::knn

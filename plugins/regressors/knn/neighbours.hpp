@@ -20,9 +20,11 @@ struct Neighbour {
   double distance = 0;
   std::size_t row = 0;
 
-  /// Ties go to the earlier row.
   auto operator<=>(const Neighbour&) const = default;
 };
+
+/// Distances that differ only as rounding makes them, which depends on the order of the rows.
+inline bool are_tied(double nearer, double further) { return further <= nearer * (1 + 1e-10); }
 
 class Index {
 public:
@@ -34,7 +36,7 @@ public:
   [[nodiscard]] const Matrix& points() const { return points_; }
   [[nodiscard]] double p() const { return p_; }
 
-  /// For each query, its `k` nearest rows, the nearest first. `k` is at most the number of rows.
+  /// For each query, its `k` nearest rows and all that tie with the last, the nearest first.
   [[nodiscard]] std::vector<std::vector<Neighbour>> search(MatrixView queries, std::size_t k) const;
 
 private:

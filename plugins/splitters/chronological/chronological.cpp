@@ -21,13 +21,15 @@ public:
 
   explicit Chronological(const Options& options) : options_(options) {}
 
-  [[nodiscard]] Split split(const Dataset& data, Purpose /*purpose*/,
+  [[nodiscard]] Split split(const Dataset& data, Purpose purpose,
                             const Context& /*context*/) const override {
     const Timeline timeline(data);
     timeline.require_dates(2);
     const std::size_t start = timeline.date_after(options_.train, 1, timeline.dates() - 1);
-    return {.folds = {{.train = timeline.rows(0, start),
-                       .test = timeline.rows(start, timeline.dates())}}};
+    Split split{.folds = {{.train = timeline.rows(0, start),
+                           .test = timeline.rows(start, timeline.dates())}}};
+    divide_groups(split, data, purpose);
+    return split;
   }
 
 private:

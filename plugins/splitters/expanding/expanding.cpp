@@ -53,6 +53,7 @@ public:
     if (folds < options_.folds) {
       split.note = concat("The dates allowed only ", folds, " inner folds.");
     }
+    divide_groups(split, data, purpose);
     return split;
   }
 

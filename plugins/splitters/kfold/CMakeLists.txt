@@ -1,1 +1,1 @@
-ordkit_add_plugin(kfold kfold.cpp LINK Boost::headers)
+ordkit_add_plugin(kfold kfold.cpp)

@@ -4,6 +4,7 @@
 // IWYU pragma: begin_exports
 #include "ordkit/components.hpp"
 #include "ordkit/interfaces.hpp"
+#include "ordkit/sdk/copies.hpp"
 #include "ordkit/sdk/cuts.hpp"
 #include "ordkit/sdk/encoded_rows.hpp"
 #include "ordkit/sdk/export.hpp"

@@ -38,7 +38,8 @@ NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const Netwo
                            const Dataset& data, const EncodedRows& encoded, const Context& context)
     : readout_(readout),
       levels_(data.levels()),
-      rule_(options.decision),
+      // A paper's own rule knows no costs, and so could not be balanced.
+      rule_(data.balanced && options.decision == Rule::native ? Rule::cost : options.decision),
       decision_(rule_ == Rule::mode ? DecisionRule::mode : DecisionRule::cost, data),
       inputs_(encoded, options.bins),
       network_(inputs_.width(), options.hidden, levels_ - 1 + readout.extra_outputs,

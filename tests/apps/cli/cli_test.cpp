@@ -1,4 +1,7 @@
 // The command, as a user runs it.
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <thread>
 
@@ -11,6 +14,12 @@ namespace ordkit::test {
 namespace {
 
 using Words = std::vector<std::string>;
+
+constexpr const char* endless = "tuned(corn(epochs=100000,patience=0),trials=9999)";
+
+void wait_for_trials(const Process& process) {
+  while (process.err_so_far().find("fits of") == std::string::npos) std::this_thread::yield();
+}
 
 class Cli : public testing::Test {
 protected:
@@ -75,8 +84,8 @@ TEST_F(Cli, AListMayQuoteACommaAndAModelRemembersItsGaps) {
           .status,
       0);
   const Outcome outcome = run_ordkit({"predict", model, "-", "--keep", "prediction"},
-                                     "c,x,prediction\nNA,?,a\nUS,2,b\n");
-  EXPECT_EQ(outcome.out, "prediction_kept,prediction\na,no\nb,\"so, so\"\n");
+                                     "c,x,prediction\nNA,1,a\nUS,2,b\nDE,?,c\n");
+  EXPECT_EQ(outcome.out, "prediction_kept,prediction\na,no\nb,\"so, so\"\nc,yes\n");
   EXPECT_EQ(outcome.err, "");
 }
 
@@ -103,6 +112,9 @@ TEST_F(Cli, WrongUsageGetsOneLineAndStatusTwo) {
            {on_data("compare", {"--models", "knn+rond"}), "'round'"},
            {on_data("compare", {"--metric", "kwk"}), "'qwk'"},
            {on_data("compare", {"--split", "kfold", "--test", data}), "excludes"},
+           {on_data("compare", {"--missing", "--balance"}), "--missing needs a value"},
+           {on_data("compare", {"--seed", "0x10"}), "whole number"},
+           {on_data("compare", {"--weight-kind", "counts"}), "needs weights"},
            {on_data("fit", {}), "--output is required"},
            {on_data("fit", {"-o", data}), "also an input"},
            {{"new", "../up", "--kind", "model"}, "cannot name a plugin"},
@@ -136,15 +148,83 @@ TEST_F(Cli, AFailedWriteLeavesTheOldFileWhole) {
   EXPECT_EQ(run_ordkit({"predict", model, data, "-o", "/dev/full"}).status, 1);
 }
 
-TEST_F(Cli, CtrlCStopsAFitAndLeavesTheOldFileWhole) {
+TEST_F(Cli, CtrlCOrAClosedTerminalStopsAFitAndLeavesTheOldFileWhole) {
   folder.write("model.ordkit", "old");
-  Process process(command(on_data(
-      "fit", {"--model", "tuned(corn(epochs=100000,patience=0),trials=9999)", "-o", model})));
-  while (process.err_so_far().find("fits of") == std::string::npos) std::this_thread::yield();
-  process.send(SIGINT);
-  EXPECT_EQ(process.wait().status, 128 + SIGINT);
-  EXPECT_EQ(read(model), "old");
-  EXPECT_THAT(folder.names(), testing::ElementsAre("model.ordkit", "rows.csv"));
+  for (const int signal : {SIGINT, SIGHUP}) {
+    Words words = command(on_data("fit", {"--model", endless, "-o", model}));
+    words.insert(words.begin(), {"env", "--default-signal"});
+    Process process(words);
+    wait_for_trials(process);
+    process.send(signal);
+    EXPECT_EQ(process.wait().status, 128 + signal);
+    EXPECT_EQ(read(model), "old");
+    EXPECT_THAT(folder.names(), testing::ElementsAre("model.ordkit", "rows.csv"));
+  }
+}
+
+TEST_F(Cli, ADescriptorIsWrittenWhereItStands) {
+  fit("baseline");
+  const std::string rows = run_ordkit({"predict", model, data}).out;
+  for (const std::string redirection : {"/dev/stdout >>", "/dev/fd/7 7>>"}) {
+    const std::string log = folder.write("log", "earlier\n");
+    Words words = command({"predict", model, data});
+    words.insert(words.begin(), {"sh", "-c", R"("$@" -o )" + redirection + R"("$0")", log});
+    EXPECT_EQ(Process(words).wait().status, 0);
+    EXPECT_EQ(read(log), "earlier\n" + rows);
+  }
+}
+
+TEST_F(Cli, ReplacingAFileKeepsItsLinkOwnerAndMode) {
+  const std::string target = folder / "target";
+  std::filesystem::create_symlink("target", model);
+  fit("baseline");
+  // Only root can give a file away.
+  const uid_t owner = geteuid() == 0 ? 4'321 : geteuid();
+  ASSERT_EQ(chown(target.c_str(), owner, getegid()), 0);
+  ASSERT_EQ(chmod(target.c_str(), 0640), 0);
+  fit("ordered-logit");
+  EXPECT_TRUE(std::filesystem::is_symlink(model));
+  EXPECT_THAT(read(target), mentions("ordered-logit"));
+  struct stat status{};
+  ASSERT_EQ(stat(target.c_str(), &status), 0);
+  EXPECT_EQ(status.st_uid, owner);
+  EXPECT_EQ(status.st_mode & ALLPERMS, 0640);
+}
+
+TEST_F(Cli, ASecondRunIntoAFolderIsRefusedUntilTheFirstEnds) {
+  const auto experiment = [&](const std::string& name, const std::string& spec) {
+    return folder.write(
+        name, Json{{"data", {{"path", data}, {"target", "y"}}}, {"models", spec}, {"output", "out"}}
+                  .dump());
+  };
+  Process first(command({"run", experiment("first.json", endless)}));
+  wait_for_trials(first);
+  const Words second{"run", experiment("second.json", "ridge+round")};
+  const Outcome refused = run_ordkit(second);
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, mentions("another run is writing"));
+  first.send(SIGKILL);
+  first.wait();
+  EXPECT_EQ(run_ordkit(second).status, 0);
+}
+
+TEST_F(Cli, AnEmptyValueSwallowsNoOptionAndASeedIsDecimal) {
+  ASSERT_EQ(run_ordkit(on_data("fit", {"--missing=", "--balance", "--seed", "010", "--model",
+                                       "baseline", "-o", model}))
+                .status,
+            0);
+  const Json saved = parse_json(run_ordkit({"explain", model, "--json"}).out)["provenance"];
+  EXPECT_EQ(saved["missing"], Json::array());
+  EXPECT_EQ(saved["balance"], true);
+  EXPECT_EQ(saved["seed"], 10);
+}
+
+TEST_F(Cli, AnEncodingThatHoldsALetterBackLosesNone) {
+  fit("baseline");
+  const Outcome outcome =
+      run_ordkit({"predict", model, "-", "--encoding", "windows-1255", "--keep", "name"},
+                 "x1,x2,site,name\n0,0,east,\xe0\xe1");
+  EXPECT_THAT(outcome.out, mentions("\u05d0\u05d1,"));
 }
 
 TEST_F(Cli, ControlCharactersNeverReachTheTerminal) {

@@ -1,5 +1,6 @@
 #include "ordkit/lab/compare.hpp"
 
+#include "support/comparing.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
@@ -16,10 +17,6 @@ using lab::Model;
 std::shared_ptr<lab::Table> table_of(const std::string& csv,
                                      const lab::TableOptions& options = {.time = "day"}) {
   return std::make_shared<lab::Table>(read_text(csv, options));
-}
-
-Json compare(const Design& design, const lab::CompareOptions& options) {
-  return parse_json(lab::compare(design, options, Host().job).json);
 }
 
 TEST(Compare, ChangingAFoldsTestRowsChangesNoByteOfItsModel) {
@@ -50,8 +47,8 @@ TEST(Compare, ATestFileScoresWhatFitAndPredictWouldGiveInLevelValues) {
   const lab::TableOptions options{.target = "y", .weight = "w"};
   const auto train = table_of("x,w,y\n1,1,0\n2,1,10\n3,1,30\n", options);
   const std::string test = folder.write("test.csv", "Y,extra,X,w\n0,a,2,1\n20,b,3,3\n30,c,3,4\n");
-  const Json model = compare(Design::held_out(*train, test, options, context()),
-                             {.models = {"knn(k=1)+round"}})["models"][0];
+  const Json model = comparison_of(Design::held_out(*train, test, options, context()),
+                                   {.models = {"knn(k=1)+round"}})["models"][0];
   EXPECT_DOUBLE_EQ(model["metrics"]["mae"], (10 + 3 * 10) / 8.0);
   EXPECT_FALSE(model["metrics"].contains("rps"));
 }
@@ -61,7 +58,7 @@ TEST(Compare, ALevelOnlyInTheTestFileIsScoredButNeverPredicted) {
   const auto train = table_of("x,y\n1,1\n2,2\n4,4\n5,5\n", {});
   const Design design =
       Design::held_out(*train, folder.write("test.csv", "x,y\n3,3\n"), {.target = "y"}, context());
-  const Json models = compare(design, {.models = {"ridge+round"}})["models"];
+  const Json models = comparison_of(design, {.models = {"ridge+round"}})["models"];
   EXPECT_EQ(models[0]["metrics"]["mae"], 1);
   EXPECT_DOUBLE_EQ(models[1]["metrics"]["rps"], (1 + 4 + 4 + 1) / 16.0 / 4);
 }
@@ -81,18 +78,19 @@ TEST(Compare, OneValueAndMissingOnesTellTheirRowsApart) {
 TEST(Compare, APartOfAModelIsHeardAsItIsInAFit) {
   std::string csv = "x,y\n";
   for (int i = 0; i < 30; ++i) csv += concat(-i, ",", i / 10, "\n");
-  const Json json = compare(Design::split(table_of(csv, {}), "kfold", 0, context()),
-                            {.models = {"column+exact"}});
+  const Json json = comparison_of(Design::split(table_of(csv, {}), "kfold", 0, context()),
+                                  {.models = {"column+exact"}});
   EXPECT_THAT(json["warnings"].dump(), mentions("x falls as the level rises"));
 }
 
-TEST(Compare, BalanceWeighsTheTrainingRowsAndNotTheMetrics) {
+TEST(Compare, BalanceChangesTheDecisionAndNotTheMetrics) {
   std::string csv = "x,y\n";
   for (int i = 0; i < 100; ++i) csv += concat(i % 7, ",", std::max(1, i / 10 - 6), "\n");
   const Design design = Design::split(table_of(csv, {}), "", 0, context());
-  EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"}})["models"][0]["metrics"]["mae"], 0.3);
-  EXPECT_DOUBLE_EQ(compare(design, {.models = {"baseline"},
-                                    .fit = {.balance = true}})["models"][0]["metrics"]["mae"],
+  EXPECT_DOUBLE_EQ(comparison_of(design, {.models = {"baseline"}})["models"][0]["metrics"]["mae"],
+                   0.3);
+  EXPECT_DOUBLE_EQ(comparison_of(design, {.models = {"baseline"},
+                                          .fit = {.balance = true}})["models"][0]["metrics"]["mae"],
                    0.9);
 }
 
@@ -104,7 +102,7 @@ TEST(Compare, MarginsMatchTheStandardErrorOfRowsOrOfWholeGroups) {
   const auto margin = [&](const lab::TableOptions& options) {
     const Design design = Design::held_out(*table_of(csv, options), folder.write("test.csv", csv),
                                            options, context());
-    return compare(design, {.models = {"baseline"}})["models"][0]["margin"].get<double>();
+    return comparison_of(design, {.models = {"baseline"}})["models"][0]["margin"].get<double>();
   };
   EXPECT_NEAR(margin({.target = "y"}) / (1.962 * std::sqrt(0.24 / 999)), 1, 0.07);
   EXPECT_NEAR(margin({.target = "y", .group = "g"}) / (2.093 * std::sqrt(0.24 / 19)), 1, 0.07);
@@ -112,8 +110,8 @@ TEST(Compare, MarginsMatchTheStandardErrorOfRowsOrOfWholeGroups) {
 
 TEST(Compare, GapsArePairedAndTheVerdictSaysWhichAreNoise) {
   const Json json =
-      compare(Design::split(table_of(sample_csv(400)), "", 0, context()),
-              {.models = {"ridge+round", "ridge(l2=1)+round"}, .metric = Metric::qwk});
+      comparison_of(Design::split(table_of(sample_csv(400)), "", 0, context()),
+                    {.models = {"ridge+round", "ridge(l2=1)+round"}, .metric = Metric::qwk});
   EXPECT_EQ(json["split"], "expanding");
   EXPECT_EQ(json["resampled"]["unit"], "dates");
   const Json& twin = json["models"][1];

@@ -28,7 +28,7 @@ TEST(Explain, ImportanceAndEffectsMatchAKnownModel) {
   const Json to_b = find(json["effects"], "change", "a to b");
   EXPECT_NEAR(to_b["level"], 2, 1e-9);
   EXPECT_NEAR(to_b["probabilities"][0], -1, 1e-9);
-  EXPECT_NEAR(find(json["effects"], "column", "x")["level"], 0, 1e-9);
+  EXPECT_TRUE(find(json["effects"], "column", "x")["level"].is_null());
 }
 
 TEST(Explain, DiscreteColumnsShowTheirWholeEffectOnAScaleOfEitherDirection) {

@@ -1,5 +1,5 @@
 // Every model on tables with categories, missing values, dates and outliers.
-#include "ordkit/lab/compare.hpp"
+#include "support/comparing.hpp"
 #include "support/property.hpp"
 #include "support/reading.hpp"
 #include "support/reports.hpp"
@@ -11,12 +11,6 @@ namespace {
 lab::Table fault(const std::string& name) {
   return lab::read_table(source_path("fixtures/faults/columns") / (name + ".csv"), {.target = "y"},
                          context());
-}
-
-Json comparison_of(lab::Table table, const std::vector<std::string>& specs) {
-  const auto design =
-      lab::Design::split(std::make_shared<const lab::Table>(std::move(table)), "", 0, context());
-  return parse_json(lab::compare(design, {.models = specs}, Host().job).json);
 }
 
 double error_on(const std::string& name, const std::string& spec) {

@@ -34,10 +34,10 @@ TEST(Table, UselessColumnsAreLeftOutAndPitfallsNamed) {
   }
   const Host host;
   const lab::Table table = read_text(text, {.categorical = {"CODE"}}, host.context());
-  EXPECT_THAT(table.features.names(), ElementsAre("id", "leak", "code"));
-  EXPECT_EQ(table.features.columns[2].categories()->names.size(), 5);
+  EXPECT_THAT(table.features.names(), ElementsAre("leak", "code"));
+  EXPECT_EQ(table.features.columns.back().categories()->names.size(), 5);
   EXPECT_THAT(host.said(), mentions("'name' looks like an identifier", "'same' is constant",
-                                    "'leak' copies the target", "'id' counts the rows",
+                                    "'leak' copies the target", "'id' only numbers the rows",
                                     "level '2' has fewer than 5 rows"));
 }
 

@@ -8,6 +8,7 @@
 #include "compare/scoring.hpp"
 #include "ordkit/host/spec.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/sdk/levels.hpp"
 #include "render/messages.hpp"
 
 namespace ordkit::lab {
@@ -30,12 +31,27 @@ bool needs_penalty(const Design& design) {
          std::clamp<std::size_t>(rows(std::ranges::min(design.folds, {}, rows)), 100, 500);
 }
 
-std::vector<std::string> default_models(const Design& design, const Registry& registry) {
+std::vector<std::string> default_models(const CompareOptions& options, const Design& design,
+                                        const Registry& registry) {
   const std::string logit = needs_penalty(design) ? "ordered-logit(l2=1)" : "ordered-logit";
-  std::vector<std::string> specs{
-      "ridge+exact",   "knn+round", logit,    "forest+round", "ordered-forest", "cumulative-forest",
-      "ordinal-boost", "nnrank",    "or-cnn", "coral",        "corn",           "condor",
-      "auto"};
+  // `round` knows no costs.
+  const std::string mapper =
+      options.fit.balance || design.train->costs != distance_costs(design.train->levels.values)
+          ? "+exact"
+          : "+round";
+  std::vector<std::string> specs{"ridge+exact",
+                                 "knn" + mapper,
+                                 logit,
+                                 "forest" + mapper,
+                                 "ordered-forest",
+                                 "cumulative-forest",
+                                 "ordinal-boost",
+                                 "nnrank",
+                                 "or-cnn",
+                                 "coral",
+                                 "corn",
+                                 "condor",
+                                 "auto"};
   std::erase_if(specs, [&](const std::string& spec) {
     const std::size_t plus = spec.find('+');
     return !registry.has(spec.substr(0, spec.find_first_of("+("))) ||
@@ -75,9 +91,10 @@ Entrant evaluate(const Design& design, const std::string& spec, const CompareOpt
 
 }  // namespace
 
-std::vector<std::string> models_to_compare(const std::vector<std::string>& models,
-                                           const Design& design, const Registry& registry) {
-  std::vector<std::string> wanted = models.empty() ? default_models(design, registry) : models;
+std::vector<std::string> models_to_compare(const CompareOptions& options, const Design& design,
+                                           const Registry& registry) {
+  std::vector<std::string> wanted =
+      options.models.empty() ? default_models(options, design, registry) : options.models;
   wanted.emplace_back("baseline");
   std::vector<std::string> specs;
   std::set<std::string> seen;
@@ -99,7 +116,7 @@ Comparison compare(const Design& design, const CompareOptions& options, const Jo
   const Resampling resampling(design, options.fit.seed);
   Comparison comparison;
   std::vector<Entrant> entrants;
-  for (const std::string& spec : models_to_compare(options.models, design, job.registry())) {
+  for (const std::string& spec : models_to_compare(options, design, job.registry())) {
     try {
       entrants.push_back(evaluate(design, spec, options, resampling, job, hooks));
     } catch (const Error& failure) {

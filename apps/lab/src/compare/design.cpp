@@ -1,86 +1,43 @@
 #include "ordkit/lab/design.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <unordered_map>
 
+#include "compare/overlap.hpp"
 #include "model/training_rows.hpp"
-#include "ordkit/components.hpp"
 #include "ordkit/host/usage_error.hpp"
-#include "ordkit/sdk/random.hpp"
+#include "ordkit/sdk/folds.hpp"
 #include "table/test_table.hpp"
+#include "table/weights.hpp"
 
 namespace ordkit::lab {
-namespace {
-
-/// Numbers each distinct row of features, across frames that have one schema.
-class RowNumbers {
-public:
-  std::vector<std::size_t> of(const Frame& frame) {
-    std::vector<std::uint64_t> hashes(frame.rows());
-    for (const Column& column : frame.columns) {
-      for (std::size_t i = 0; i < hashes.size(); ++i) {
-        const double cell = column.feature(i);
-        hashes[i] =
-            derive_seed(hashes[i], std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell));
-      }
-    }
-    std::vector<std::size_t> numbers;
-    for (const std::uint64_t hash : hashes) {
-      numbers.push_back(known_.try_emplace(hash, known_.size()).first->second);
-    }
-    return numbers;
-  }
-
-  [[nodiscard]] std::size_t count() const { return known_.size(); }
-
-private:
-  std::unordered_map<std::uint64_t, std::size_t> known_;
-};
-
-void warn_of_duplicates(const Design& design, const Context& context) {
-  RowNumbers numbers;
-  const std::vector<std::size_t> train = numbers.of(design.train->features);
-  const std::vector<std::size_t> test =
-      design.test == design.train ? train : numbers.of(design.test->features);
-  std::size_t duplicates = 0;
-  std::size_t tested = 0;
-  for (const Fold& fold : design.folds) {
-    std::vector<bool> trained_on(numbers.count());
-    for (const std::size_t row : fold.train) trained_on[train[row]] = true;
-    for (const std::size_t row : fold.test) duplicates += trained_on[test[row]] ? 1 : 0;
-    tested += fold.test.size();
-  }
-  if (duplicates == 0) return;
-  context.warn(concat(
-      duplicates, " of ", tested,
-      " test rows duplicate the features of a training row, which flatters models that memorise"));
-}
-
-}  // namespace
 
 Design Design::split(std::shared_ptr<const Table> table, std::string splitter, std::uint64_t seed,
                      const Context& context) {
   if (splitter.empty()) splitter = table->times.keys.empty() ? "kfold" : "expanding";
   const FitOptions options{.seed = seed};
-  Split split =
-      split_rows(splitter, TrainingRows(*table, all_rows(table->rows()), options, context).data(),
-                 Purpose::evaluation, context);
+  const TrainingRows rows(*table, all_rows(table->rows()), options, context);
+  Split split = make_folds(splitter, rows.data(), Purpose::evaluation, context);
   if (!split.note.empty()) context.note(split.note);
-
-  Design design{.train = table,
-                .test = std::move(table),
-                .splitter = std::move(splitter),
-                .folds = std::move(split.folds)};
-  warn_of_duplicates(design, context);
-  return design;
+  RowSets copies = Copies(rows.data()).sets(table->rows());
+  if (!copies.are_all_alone()) {
+    context.note(concat(table->rows() - copies.count(), " of ", table->rows(),
+                        " rows are copies of others, and no fold tests a copy of a training row"));
+  }
+  return {.train = table,
+          .test = std::move(table),
+          .splitter = std::move(splitter),
+          .folds = std::move(split.folds),
+          .copies = std::move(copies)};
 }
 
 Design Design::held_out(Table train, const std::filesystem::path& test, const TableOptions& options,
                         const Context& context) {
   const auto source = open_source(test, options.read, train.features.names());
-  Table held = read_test_table(*source, schema_of(train.features), train.levels, options, context);
+  TableOptions as_trained = options;
+  if (train.weight_kind == WeightKind::sampling) as_trained.weight_kind = train.weight_kind;
+  Table held = read_test_table(*source, schema_of(train.features),
+                               summaries_of(train.features, train.weights, context), train.levels,
+                               as_trained, context);
   std::vector<std::string> added = held.levels.labels;
   std::erase_if(added, [&](const std::string& label) {
     return std::ranges::count(train.levels.labels, label) > 0;
@@ -90,11 +47,12 @@ Design Design::held_out(Table train, const std::filesystem::path& test, const Ta
         concat(held.features.origin.source,
                " has levels that training lacks, so no model predicts them: ", list_some(added)));
   }
+  warn_of_overlap(train, held, context);
 
-  Design design{.folds = {{.train = all_rows(train.rows()), .test = all_rows(held.rows())}}};
+  Design design{.folds = {{.train = all_rows(train.rows()), .test = all_rows(held.rows())}},
+                .copies = copies_in(held, context).sets(held.rows())};
   design.train = std::make_shared<const Table>(std::move(train));
   design.test = std::make_shared<const Table>(std::move(held));
-  warn_of_duplicates(design, context);
   return design;
 }
 

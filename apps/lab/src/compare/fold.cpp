@@ -43,11 +43,8 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
   Stopwatch watch;
   const Model model = Model::fit(*design.train, rows.train, spec, fit, context);
   result.fit_seconds = watch.lap();
-  // A test file's unseen categories were told of when it was read.
   result.prediction = model.component().predict(
-      features_for(model.schema(), design.test->features.select(rows.test), context,
-                   Unseen::expected),
-      context);
+      features_for(model.schema(), design.test->features.select(rows.test), context), context);
   result.predict_seconds = watch.lap();
   if (design.test->levels.size() > model.levels().size()) {
     result.prediction = on_wider_scale(result.prediction, model.levels(), design.test->levels);

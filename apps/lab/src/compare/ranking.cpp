@@ -3,10 +3,49 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+
+#include "ordkit/sdk/moments.hpp"
 
 namespace ordkit::lab {
 namespace {
+
+std::vector<double> gaps_between(const Entrant& one, const Entrant& other) {
+  std::vector<double> gaps(one.replicates.size());
+  std::ranges::transform(one.replicates, other.replicates, gaps.begin(), std::minus{});
+  return gaps;
+}
+
+/// The best of many models leads by luck more often than one named beforehand. So a gap to it must
+/// pass the largest standardised gap to any rival in 39 of 40 resamples (Hsu, 1984). This gives
+/// how much wider that is than the interval of one pair.
+double allowance_for_picking(const Entrant& entrant, const std::vector<Entrant*>& rivals,
+                             double sign) {
+  constexpr double z_975 = 1.959963984540054;
+  if (rivals.size() <= 2) return 1;
+  std::vector<double> largest(entrant.replicates.size());
+  for (const Entrant* rival : rivals) {
+    const std::vector<double> gaps = gaps_between(entrant, *rival);
+    const Moments moments = column_moments({.features = {gaps.data(), gaps.size(), 1}})[0];
+    const double scale = sign * moments.per_deviation();
+    for (std::size_t r = 0; r < gaps.size(); ++r) {
+      largest[r] = std::fmax(largest[r], (gaps[r] - moments.mean) * scale);
+    }
+  }
+  const auto at = largest.end() - std::ssize(largest) / 40;
+  std::ranges::nth_element(largest, at);
+  return std::max(1.0, *at / z_975);
+}
+
+std::string why_nobody_wins(const std::vector<Entrant>& entrants, Metric metric) {
+  const auto was_scored = [](const Entrant& entrant) { return entrant.json.contains("metrics"); };
+  if (needs_probabilities(metric) || std::ranges::none_of(entrants, was_scored)) {
+    return concat("No model could be scored on ", name_of(metric), ".");
+  }
+  return concat(name_of(metric),
+                " is undefined, since all test rows have one level; no model is best.");
+}
 
 std::string verdict_of(const std::vector<Entrant*>& ranked, const std::string& metric) {
   const auto spec = [](const Entrant* entrant) { return entrant->json["spec"].get<std::string>(); };
@@ -45,7 +84,7 @@ std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling
       ranked.push_back(&entrant);
     }
   }
-  if (ranked.empty()) return concat("No model could be scored on ", name, ".");
+  if (ranked.empty()) return why_nobody_wins(entrants, metric);
   std::ranges::stable_sort(ranked, {}, loss);
 
   for (std::size_t place = 0; place < ranked.size(); ++place) {
@@ -53,11 +92,14 @@ std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling
     entrant.json["rank"] = place + 1;
     entrant.json["margin"] = resampling.margin(entrant.replicates);
     if (place == 0) continue;
-    std::vector<double> gaps(entrant.replicates.size());
-    std::ranges::transform(entrant.replicates, ranked[0]->replicates, gaps.begin(), std::minus{});
     const double gap = loss(&entrant) - loss(ranked[0]);
-    const double margin = resampling.margin(gaps);
+    const double margin = resampling.margin(gaps_between(entrant, *ranked[0])) *
+                          allowance_for_picking(entrant, ranked, sign);
     entrant.json["behind"] = {{"by", gap}, {"margin", margin}, {"beyond_noise", gap > margin}};
+  }
+  if (ranked.size() == 1 && entrants.size() > 1) {
+    return concat("Only ", ranked[0]->json["spec"].get<std::string>(), " could be scored on ", name,
+                  ", so there is nothing to rank it against.");
   }
   return verdict_of(ranked, name);
 }

@@ -6,7 +6,6 @@
 #include <limits>
 #include <map>
 #include <numeric>
-#include <unordered_map>
 
 #include "ordkit/sdk/random.hpp"
 
@@ -32,40 +31,37 @@ struct Bundle {
   }
 };
 
-/// Numbers the units among the test rows. With no keys, each row is its own.
-std::unordered_map<std::int64_t, std::size_t> number_units(const Design& design,
-                                                           std::span<const std::int64_t> keys) {
-  std::unordered_map<std::int64_t, std::size_t> units;
-  for (const Fold& fold : design.folds) {
-    for (const std::size_t row : fold.test) {
-      units.try_emplace(keys.empty() ? static_cast<std::int64_t>(row) : keys[row], units.size());
-    }
-  }
-  return units;
+/// Of the test rows, fold after fold.
+RowSets among(std::span<const std::size_t> tested, const RowSets& sets) {
+  return RowSets::by(tested.size(), [&](std::size_t i) { return sets.of_row[tested[i]]; });
 }
 
 }  // namespace
 
 Resampling::Resampling(const Design& design, std::uint64_t seed)
     : design_(design), seed_(seed), bundle_of_row_(design.test->rows()) {
-  std::span<const std::int64_t> keys;
-  for (const auto& [name, column] :
-       {std::pair("groups", &design.test->groups), std::pair("dates", &design.test->times)}) {
-    if (!keys.empty() || column->keys.empty() || number_units(design, column->keys).size() < 2) {
-      continue;
-    }
-    unit_ = name;
-    keys = column->keys;
+  const Table& table = *design.test;
+  std::vector<std::size_t> tested;
+  for (const Fold& fold : design.folds) {
+    tested.insert(tested.end(), fold.test.begin(), fold.test.end());
   }
-  const auto units = number_units(design, keys);
-  units_ = units.size();
+  const bool has_copies = !design.copies.are_all_alone();
+  RowSets units = among(tested, has_copies ? design.copies : RowSets::of_keys(table.rows()));
+  if (has_copies) unit_ = "distinct rows";
+  for (const auto& [name, column] :
+       {std::pair("groups", &table.groups), std::pair("dates", &table.times)}) {
+    if (column->keys.empty()) continue;
+    RowSets larger = among(tested, RowSets::of_keys(table.rows(), column->keys));
+    if (larger.count() < 2) continue;
+    unit_ = name;
+    units = std::move(larger);
+    break;
+  }
+  units_ = units.count();
   bundles_ = std::min(units_, most_bundles);
   const std::vector<std::size_t> order = Random(seed).permutation(units_);
-  for (const Fold& fold : design.folds) {
-    for (const std::size_t row : fold.test) {
-      bundle_of_row_[row] =
-          order[units.at(keys.empty() ? static_cast<std::int64_t>(row) : keys[row])] % bundles_;
-    }
+  for (std::size_t i = 0; i < tested.size(); ++i) {
+    bundle_of_row_[tested[i]] = order[units.of_row[i]] % bundles_;
   }
 }
 

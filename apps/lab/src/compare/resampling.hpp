@@ -16,7 +16,7 @@ class Resampling {
 public:
   Resampling(const Design& design, std::uint64_t seed);
 
-  /// "groups", "dates" or "rows".
+  /// "groups", "dates", "distinct rows" or "rows".
   [[nodiscard]] const std::string& unit() const { return unit_; }
   [[nodiscard]] std::size_t units() const { return units_; }
 

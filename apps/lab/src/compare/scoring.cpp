@@ -107,16 +107,18 @@ Json describe(const Design& design) {
                      {"train_rows", design.folds[f].train.size()},
                      {"test_rows", design.folds[f].test.size()}});
   }
-  return {{"data", std::filesystem::path(table.features.origin.source).filename()},
-          {"rows", table.rows()},
-          {"features", table.features.columns.size()},
-          {"target", table.target},
-          {"levels", levels.labels},
-          {"level_values", levels.values},
-          {"level_weights", level_weights},
-          {"split", design.splitter.empty() ? "test file" : design.splitter},
-          {"by_time", design.looks_ahead()},
-          {"folds", folds}};
+  Json json{{"data", std::filesystem::path(table.features.origin.source).filename()},
+            {"rows", table.rows()},
+            {"features", table.features.columns.size()},
+            {"target", table.target},
+            {"levels", levels.labels},
+            {"level_values", levels.values},
+            {"level_weights", level_weights},
+            {"split", design.splitter.empty() ? "test file" : design.splitter},
+            {"by_time", design.looks_ahead()},
+            {"folds", folds}};
+  if (!table.weights.empty()) json["weight_kind"] = name_of(table.weight_kind);
+  return json;
 }
 
 }  // namespace ordkit::lab

@@ -7,6 +7,7 @@
 #include "experiment/plan.hpp"
 #include "experiment/prediction_files.hpp"
 #include "io/files.hpp"
+#include "io/folder_lock.hpp"
 #include "ordkit/host/spec.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/output.hpp"
@@ -63,7 +64,7 @@ Json manifest(const Plan& plan, const std::map<std::string, std::string>& code,
       {"experiment", plan.source},
       {"inner_split", resolve_spec(options.fit.inner_split, Kind::splitter, registry).text(true)}};
   for (const Study& study : plan.studies) {
-    for (const std::string& spec : models_to_compare(options.models, study.design, registry)) {
+    for (const std::string& spec : models_to_compare(study.options, study.design, registry)) {
       json["models"][spec] = resolve_spec(spec, Kind::model, registry).text(true);
     }
     if (!study.design.splitter.empty()) {
@@ -115,6 +116,7 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
   once.option_names = keys_for_flags();
   const Plan plan = read_plan(file, options, runtime, once);
   claim_folder(plan.output);
+  const FolderLock lock(plan.output);
   PredictionFiles predictions(plan.output / "predictions", plan.inputs);
   const auto code = code_checksums(runtime.registry());
   const std::string repeat = dump_json(manifest(plan, code, runtime.registry()), 2);

@@ -40,7 +40,7 @@ std::string fingerprint(const Table& table) {
   }
   write_strings(out, table.levels.labels);
   out.write(table.levels.values, table.costs.cells(), table.ranks, table.weights, table.times.keys,
-            table.groups.keys);
+            table.groups.keys, table.weight_kind);
   return checksum(out.bytes());
 }
 

@@ -131,8 +131,8 @@ private:
 
   DataSet read_data_set(const Node& node) {
     node.allow({"path", "name", "test", "splits", "target", "levels", "time", "group", "weight",
-                "features", "ignore", "categorical", "cost", "balance", "dates", "decimal",
-                "encoding", "missing"});
+                "weight_kind", "features", "ignore", "categorical", "cost", "balance", "dates",
+                "decimal", "encoding", "missing"});
     DataSet set{.node = node,
                 .path = input(node.at("path")),
                 .balance = node.flag("balance"),
@@ -152,6 +152,10 @@ private:
                  .missing = node.find("missing") ? node.texts("missing") : options_.read.missing,
                  .dates = options_.read.dates}};
     if (const auto cost = node.find("cost")) set.table.cost = input(*cost);
+    if (const auto kind = node.find("weight_kind")) {
+      set.table.weight_kind =
+          kind->blame([name = kind->text()] { return parse_weight_kind(name); });
+    }
     if (const auto dates = node.find("dates")) {
       set.table.read.dates =
           dates->blame([name = dates->text()] { return parse_date_order(name); });
@@ -210,7 +214,7 @@ private:
 }  // namespace
 
 OptionNames keys_for_flags() {
-  OptionNames names{{"--split", R"("splits")"}};
+  OptionNames names{{"--split", R"("splits")"}, {"--weight-kind", R"("weight_kind":)"}};
   for (const char* key : {"levels", "time", "group", "weight", "features", "ignore", "categorical",
                           "cost", "balance", "dates", "decimal", "encoding", "missing"}) {
     names[concat("--", key)] = concat("\"", key, "\"");

@@ -1,7 +1,5 @@
 #include "explain/columns.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "ordkit/host/usage_error.hpp"
@@ -18,12 +16,8 @@ std::string values_phrase(const ColumnType& type, const ColumnSummary& summary) 
   }
   const std::vector<double>& quantiles = summary.quantiles;
   if (quantiles.empty()) return "none";
-  const auto show = [&](double value) {
-    return type.kind == ColumnKind::time ? time_text(value, type.time.kind)
-                                         : fmt::format("{:.7g}", value);
-  };
-  return concat(show(quantiles.front()), " to ", show(quantiles.back()), ", median ",
-                show(quantiles[quantiles.size() / 2]));
+  return concat(type.show(quantiles.front()), " to ", type.show(quantiles.back()), ", median ",
+                type.show(quantiles[quantiles.size() / 2]));
 }
 
 }  // namespace

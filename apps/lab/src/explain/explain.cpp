@@ -4,26 +4,40 @@
 #include "explain/probe.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "render/messages.hpp"
-#include "table/binding.hpp"
 #include "table/test_table.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-/// It has no ranks if the file has no target.
-Table read_rows(const Model& model, const ExplainOptions& options, const Context& context) {
-  const ReadOptions read = model.read_options(options.read);
-  const auto source = open_source(options.data, read, names_of(model.schema()));
-  if (!source->columns().find(model.target())) {
-    context.note(concat(source->name(), " has no ", quote(model.target()),
-                        " column, which importance needs"));
-    return {.features = read_conformed(*source, model.schema(), context)};
-  }
-  TableOptions table{.target = model.target(), .read = read};
+/// The weights are those that the user names, or else the model's own if the file has them.
+TableOptions options_for(const Model& model, const ExplainOptions& options, const Source& source) {
+  TableOptions table{.target = model.target(), .weight = options.weight, .read = source.options()};
   if (Levels::of_numbers(model.levels().values).labels != model.levels().labels) {
     table.levels = model.levels().labels;
   }
-  return read_test_table(*source, model.schema(), model.levels(), table, context);
+  if (!options.weight.empty()) {
+    static_cast<void>(source.columns().named(options.weight));
+    return table;
+  }
+  Json saved = parse_json(model.provenance());
+  if (saved["weight"].is_string()) table.weight = saved["weight"];
+  if (saved["weight_kind"] == name_of(WeightKind::sampling))
+    table.weight_kind = WeightKind::sampling;
+  return table;
+}
+
+/// It has no ranks if the file has no target.
+Table read_rows(const Model& model, const ExplainOptions& options, const Context& context) {
+  const auto source =
+      open_source(options.data, model.read_options(options.read), names_of(model.schema()));
+  const TableOptions table = options_for(model, options, *source);
+  if (source->columns().find(model.target())) {
+    return read_test_table(*source, model.schema(), model.summaries(), model.levels(), table,
+                           context);
+  }
+  context.note(
+      concat(source->name(), " has no ", quote(model.target()), " column, which importance needs"));
+  return read_unlabelled_table(*source, model.schema(), model.summaries(), table, context);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "frame/features.hpp"
 #include "ordkit/sdk/moments.hpp"
 #include "ordkit/sdk/random.hpp"
+#include "ordkit/sdk/subset.hpp"
 #include "table/binding.hpp"
 
 namespace ordkit::lab {
@@ -40,6 +41,18 @@ bool has_missing(const Matrix& features, std::size_t column) {
                              [&](std::size_t row) { return std::isnan(features(row, column)); });
 }
 
+/// As many rows again, each about as often as its weight says. With equal weights, each once.
+std::vector<std::size_t> drawn_by_weight(std::span<const double> weights) {
+  std::vector<std::size_t> drawn;
+  double reached = 0;
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    reached += weights[row] * static_cast<double>(weights.size());
+    drawn.resize(static_cast<std::size_t>(std::lround(reached)), row);
+  }
+  drawn.resize(weights.size(), weights.size() - 1);
+  return drawn;
+}
+
 }  // namespace
 
 Probe::Probe(const Model& model, const Table& table, std::span<const std::size_t> rows,
@@ -50,8 +63,7 @@ Probe::Probe(const Model& model, const Table& table, std::span<const std::size_t
     Random(options.seed).shuffle(sample);
     sample.resize(options.rows);
   }
-  features_ =
-      features_for(model.schema(), table.features.select(sample), context_, Unseen::expected);
+  features_ = features_for(model.schema(), table.features.select(sample), context_);
   for (const std::size_t row : sample) {
     if (!table.ranks.empty()) {
       truths_.push_back(table.levels.values[static_cast<std::size_t>(table.ranks[row])]);
@@ -92,7 +104,8 @@ Json Probe::importance() const {
     Matrix shuffled = features_;
     std::vector<double> rises;
     while (rises.size() < options_.shuffles) {
-      const std::vector<std::size_t> order = random.permutation(rows());
+      std::vector<std::size_t> order = drawn_by_weight(weights_);
+      random.shuffle(order);
       for (std::size_t i = 0; i < rows(); ++i) shuffled(i, j) = features_(order[i], j);
       rises.push_back(mean_error(shuffled) - intact);
     }
@@ -110,6 +123,13 @@ Json Probe::importance() const {
 
 Json Probe::effect(std::size_t column, const std::string& change, const std::vector<double>& from,
                    std::vector<double> to) const {
+  // Not a bit has moved: the model left the column or category out, as when others determine it.
+  if (to == from && model_.component().has_probabilities()) {
+    return {{"column", model_.schema()[column].name},
+            {"change", change},
+            {"level", nullptr},
+            {"probabilities", nullptr}};
+  }
   std::ranges::transform(to, from, to.begin(), std::minus{});
   const Levels& levels = model_.levels();
   const double on_level = std::inner_product(to.begin(), to.end(), levels.values.begin(), 0.0);
@@ -130,9 +150,6 @@ std::vector<double> Probe::shares_with(std::size_t column, double scale, double 
 Json Probe::numeric_effects(std::size_t column) const {
   const ColumnType& type = model_.schema()[column];
   const bool is_time = type.kind == ColumnKind::time;
-  const auto show = [&](double value) {
-    return is_time ? time_text(value, type.time.kind) : to_text(value);
-  };
   Json effects = Json::array();
   const auto add = [&](const std::string& change, const auto& from, const auto& to) {
     effects.push_back(effect(column, change, from, to));
@@ -149,7 +166,7 @@ Json Probe::numeric_effects(std::size_t column) const {
   // Half a deviation either way may reach no other value of a discrete column, and no tree's split.
   if (distinct.size() == 2) {
     const auto [low, high] = std::ranges::minmax(distinct);
-    add(concat(show(low), " to ", show(high)), shares_at(low), shares_at(high));
+    add(concat(type.show(low), " to ", type.show(high)), shares_at(low), shares_at(high));
   } else if (factor > 1 && std::ranges::all_of(
                                distinct, [](double value) { return value == std::floor(value); })) {
     const std::vector<double> from = shares_moved(-1);
@@ -163,8 +180,10 @@ Json Probe::numeric_effects(std::size_t column) const {
     add(concat("+", step, " (1 SD)"), shares_moved(-0.5 / factor), shares_moved(0.5 / factor));
   }
   if (!values.empty() && values.size() < rows()) {
-    const double median = RobustSpread(values).median();
-    add("empty to " + show(median), shares_at(missing_value), shares_at(median));
+    std::vector<double> typical = gather(cells, drawn_by_weight(weights_));
+    std::erase_if(typical, [](double value) { return std::isnan(value); });
+    const double median = RobustSpread(std::move(typical), values.front()).median();
+    add("empty to " + type.show(median), shares_at(missing_value), shares_at(median));
   }
   return effects;
 }

@@ -1,5 +1,6 @@
 #include "ordkit/lab/model.hpp"
 
+#include "frame/features.hpp"
 #include "model/training_rows.hpp"
 #include "ordkit/components.hpp"
 #include "ordkit/host/json.hpp"
@@ -17,18 +18,13 @@ Json provenance_of(const Table& table, const FitOptions& options) {
             {"inner_split", options.inner_split},
             {"balance", options.balance},
             {"decimal", name_of(table.read.decimal)}};
+  if (!table.weights.empty()) {
+    json["weight"] = table.weight_name;
+    json["weight_kind"] = name_of(table.weight_kind);
+  }
   if (table.read.missing) json["missing"] = *table.read.missing;
   if (table.costs != distance_costs(table.levels.values)) json["cost"] = table.costs.cells();
   return json;
-}
-
-std::vector<ColumnSummary> summaries_of(const Frame& features, std::span<const double> weights,
-                                        const Context& context) {
-  std::vector<ColumnSummary> summaries(features.columns.size());
-  context.parallel_for(summaries.size(), [&](std::size_t j) {
-    summaries[j] = ColumnSummary::of(features.columns[j], weights);
-  });
-  return summaries;
 }
 
 }  // namespace
@@ -60,13 +56,9 @@ Model::Model(const TrainingRows& training, const std::string& spec, const FitOpt
                 .get<std::string>()),
       target_(training.table().target),
       levels_(training.table().levels),
-      level_weights_(levels_.size()),
+      level_weights_(ordkit::level_weights(training.data())),
       notes_(training.table().notes),
       provenance_(dump_json(provenance_of(training.table(), options))) {
-  const Table& table = training.table();
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    level_weights_[static_cast<std::size_t>(table.ranks[row])] += table.weight(row);
-  }
   adopt(fit_component<OrdinalModel>(spec, training.data(), context));
 }
 
@@ -89,8 +81,8 @@ ReadOptions Model::read_options(ReadOptions given) const {
 }
 
 Prediction Model::predict(Frame frame, const Context& context) const {
-  return component_->predict(features_for(schema_, std::move(frame), context, Unseen::warn),
-                             context);
+  Frame rows = read_conformed(*open_source(std::move(frame)), schema_, summaries_, context);
+  return component_->predict(to_matrix(std::move(rows), context), context);
 }
 
 }  // namespace ordkit::lab

@@ -5,6 +5,7 @@
 #include "frame/features.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/subset.hpp"
+#include "table/weights.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -32,6 +33,8 @@ TrainingRows::TrainingRows(const Table& table, std::span<const std::size_t> rows
              .costs = table.costs,
              .ranks = gather(table.ranks, rows),
              .weights = gather(table.weights, rows),
+             .weight_kind = table.weight_kind,
+             .weight_name = table.weight_name,
              .times = {gather(table.times.keys, rows)},
              .groups = {gather(table.groups.keys, rows)},
              .read = table.read,
@@ -48,6 +51,7 @@ TrainingRows::TrainingRows(const Table& table, std::span<const std::size_t> rows
 }
 
 void TrainingRows::lay_out(const FitOptions& options) {
+  if (table_.weight_kind == WeightKind::sampling) scale_to_mean_1(table_.weights);
   labels_ = pointers_to(table_.levels.labels);
   for (const ColumnType& column : schema_) {
     names_.push_back(column.name.c_str());
@@ -69,10 +73,12 @@ void TrainingRows::lay_out(const FitOptions& options) {
            .inner_split = options.inner_split.c_str(),
            .seed = options.seed,
            .detailed = options.detailed,
-           .schema = columns_};
+           .schema = columns_,
+           .weight_kind = table_.weight_kind,
+           .balanced = options.balance};
   if (!options.balance) return;
-  balanced_weights_ = balanced_weights(data_);
-  data_.weights = balanced_weights_;
+  balanced_costs_ = balanced_costs(table_.costs, data_);
+  data_.costs = balanced_costs_;
 }
 
 }  // namespace ordkit::lab

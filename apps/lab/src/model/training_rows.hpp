@@ -33,7 +33,7 @@ private:
   Table table_;
   Schema schema_;
   Matrix features_;
-  std::vector<double> balanced_weights_;
+  Matrix balanced_costs_;
   std::vector<const char*> names_, labels_;
   std::vector<std::vector<const char*>> categories_;
   std::vector<ColumnInfo> columns_;

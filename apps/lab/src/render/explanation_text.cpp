@@ -116,11 +116,17 @@ std::string importance_text(const Json& explanation) {
 }
 
 std::string effects_text(const Json& explanation) {
+  const bool has_gaps = std::ranges::any_of(
+      explanation["effects"], [](const Json& effect) { return effect["level"].is_null(); });
   std::vector<std::string> header{"column", "change", "mean level"};
   for (const Json& level : explanation["levels"]) header.push_back(level);
   TextTable table("ll" + std::string(header.size() - 2, 'r'));
   table.add(header);
   for (const Json& effect : explanation["effects"]) {
+    if (effect["level"].is_null()) {
+      table.add({effect["column"], effect["change"], "not estimated"});
+      continue;
+    }
     std::vector<std::string> row{effect["column"], effect["change"],
                                  fmt::format("{:+.3f}", effect["level"].get<double>())};
     for (const double change : effect["probabilities"]) {
@@ -130,7 +136,10 @@ std::string effects_text(const Json& explanation) {
   }
   return concat("\naverage effect on the mean level, and on each level's ",
                 explanation["has_probabilities"] ? "probability" : "share of the predictions",
-                " in percentage points\n", table.text("  "));
+                " in percentage points\n", table.text("  "),
+                has_gaps ? "not estimated: the model makes no use of that difference, which other "
+                           "columns may determine\n"
+                         : "");
 }
 
 }  // namespace

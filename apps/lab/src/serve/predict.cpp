@@ -18,7 +18,7 @@ void predict_file(const Model& model, const std::filesystem::path& data,
         " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
   }
   const auto source = open_source(data, model.read_options(options.read), names_of(model.schema()));
-  Binding binding(model.schema(), *source);
+  Binding binding(model.schema(), model.summaries(), *source);
   std::vector<Request> requests = binding.requests();
   const PredictionCsv csv(model.levels(), options.probabilities);
 
@@ -50,7 +50,7 @@ void predict_file(const Model& model, const std::filesystem::path& data,
       context.check_cancelled();
     }
   }
-  binding.warn_of_unseen(context);
+  binding.warn_of_unlike_rows(context);
   if (const auto line = source->first_empty_row()) {
     context.note(
         concat(source->name(), ", line ", *line,

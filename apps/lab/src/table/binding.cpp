@@ -30,8 +30,8 @@ Dictionary as_clock_texts(const Dictionary& names) {
 
 }  // namespace
 
-Binding::Binding(Schema schema, const Source& source)
-    : schema_(std::move(schema)), options_(source.options()), unseen_(schema_.size()) {
+Binding::Binding(Schema schema, std::span<const ColumnSummary> summaries, const Source& source)
+    : schema_(std::move(schema)), options_(source.options()), novelty_(schema_, summaries) {
   std::vector<std::string> names;
   for (ColumnType& type : schema_) {
     if (options_.dates != DateOrder::detect) type.time.order = options_.dates;
@@ -46,7 +46,6 @@ Binding::Binding(Schema schema, const Source& source)
 
 Frame Binding::conform(Frame batch, const Context& context) {
   const std::size_t rows = batch.rows();
-  rows_ += rows;
   Frame conformed{.origin = std::move(batch.origin)};
   const Origin& origin = conformed.origin;
   auto given = std::make_move_iterator(batch.columns.begin());
@@ -62,6 +61,7 @@ Frame Binding::conform(Frame batch, const Context& context) {
       cells = match_times(type, std::move(column), origin, context);
     }
   }
+  novelty_.add(conformed);
   return conformed;
 }
 
@@ -85,10 +85,9 @@ Categories Binding::match_categories(std::size_t j, Column column, const Origin&
     return code >= 0 && matches[static_cast<std::size_t>(code)] == unseen_code;
   };
   if (const auto first = std::ranges::find_if(given.codes, is_unseen); first != given.codes.end()) {
-    if (unseen_[j].rows == 0) {
-      unseen_[j].first = origin.cell(static_cast<std::size_t>(first - given.codes.begin()), column);
-    }
-    unseen_[j].rows += static_cast<std::size_t>(std::count_if(first, given.codes.end(), is_unseen));
+    novelty_.add_unseen(
+        j, static_cast<std::size_t>(std::count_if(first, given.codes.end(), is_unseen)),
+        origin.cell(static_cast<std::size_t>(first - given.codes.begin()), column));
   }
   given.recode(matches, schema_[j].categories);
   return std::move(given);
@@ -115,24 +114,18 @@ Times Binding::match_times(ColumnType& type, Column column, const Origin& origin
   return times;
 }
 
-void Binding::warn_of_unseen(const Context& context) const {
-  for (const auto& [first, rows] : unseen_) {
-    if (rows == 0) continue;
-    context.warn(concat(
-        first, " was not seen in training, and counts as average",
-        rows == 1 ? "" : concat("; ", rows, " of ", rows_, " rows have such a category there")));
-  }
-}
-
-Frame read_conformed(Source& source, const Schema& schema, const Context& context, Unseen unseen) {
-  Binding binding(schema, source);
+Frame read_conformed(Source& source, const Schema& schema, std::span<const ColumnSummary> summaries,
+                     const Context& context) {
+  Binding binding(schema, summaries, source);
   Frame rows = binding.conform(source.read_all(binding.requests(), context), context);
-  if (unseen == Unseen::warn) binding.warn_of_unseen(context);
+  binding.warn_of_unlike_rows(context);
   return rows;
 }
 
-Matrix features_for(const Schema& schema, Frame frame, const Context& context, Unseen unseen) {
-  return to_matrix(read_conformed(*open_source(std::move(frame)), schema, context, unseen),
+Matrix features_for(const Schema& schema, Frame frame, const Context& context) {
+  const auto source = open_source(std::move(frame));
+  Binding binding(schema, {}, *source);
+  return to_matrix(binding.conform(source->read_all(binding.requests(), context), context),
                    context);
 }
 

@@ -20,36 +20,6 @@ std::optional<std::size_t> optional_column(const ColumnFinder& columns, const st
   return name.empty() ? std::nullopt : std::optional(columns.named(name));
 }
 
-/// The rows that have a target and a weight above 0.
-std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
-                                     const std::optional<Column>& weights, const Origin& origin,
-                                     const Context& context) {
-  std::vector<std::size_t> rows;
-  rows.reserve(ranks.size());
-  std::size_t weightless = 0;
-  for (std::size_t row = 0; row < ranks.size(); ++row) {
-    if (ranks[row] == no_rank) continue;
-    const double weight = weights ? weights->feature(row) : 1;
-    if (!(weight >= 0)) {
-      throw Error(origin.place(row, *weights), ": the weight is ",
-                  std::isnan(weight) ? "missing" : quote(weights->text(row)),
-                  "; write a number of 0 or more, as a weight cannot be negative");
-    }
-    if (weight > 0) rows.push_back(row);
-    weightless += weight > 0 ? 0 : 1;
-  }
-  if (rows.empty()) {
-    throw Error(origin.source, " has no rows with a ", quote(target),
-                weightless > 0 ? " and a weight above 0" : "");
-  }
-  const auto tell = [&](std::size_t count, const std::string& cause) {
-    if (count > 0) context.note(concat(origin.source, ": left out ", plural(count, "row"), cause));
-  };
-  tell(ranks.size() - rows.size() - weightless, " with no " + quote(target));
-  tell(weightless, " with a weight of 0");
-  return rows;
-}
-
 /// A group's key is a hash of its name in any spelling, so that it does not depend on the other
 /// rows.
 RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options) {
@@ -84,6 +54,35 @@ Matrix costs_for(const Levels& levels, const TableOptions& options, const Contex
 }
 
 }  // namespace
+
+std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
+                                     const std::optional<Column>& weights, const Origin& origin,
+                                     const Context& context) {
+  std::vector<std::size_t> rows;
+  rows.reserve(ranks.size());
+  std::size_t weightless = 0;
+  for (std::size_t row = 0; row < ranks.size(); ++row) {
+    if (ranks[row] == no_rank) continue;
+    const double weight = weights ? weights->feature(row) : 1;
+    if (!(weight >= 0)) {
+      throw Error(origin.place(row, *weights), ": the weight is ",
+                  std::isnan(weight) ? "missing" : quote(weights->text(row)),
+                  "; write a number of 0 or more, as a weight cannot be negative");
+    }
+    if (weight > 0) rows.push_back(row);
+    weightless += weight > 0 ? 0 : 1;
+  }
+  if (rows.empty()) {
+    throw Error(origin.source, " has no rows with a ", quote(target),
+                weightless > 0 ? " and a weight above 0" : "");
+  }
+  const auto tell = [&](std::size_t count, const std::string& cause) {
+    if (count > 0) context.note(concat(origin.source, ": left out ", plural(count, "row"), cause));
+  };
+  tell(ranks.size() - rows.size() - weightless, " with no " + quote(target));
+  tell(weightless, " with a weight of 0");
+  return rows;
+}
 
 Roles::Roles(const ColumnFinder& columns, const TableOptions& options)
     : target(columns.named(options.target)),
@@ -131,7 +130,10 @@ Table LabelledRows::into_table(Levels levels, const TableOptions& options,
               .ranks = gather(ranks, rows),
               .read = options.read};
   table.costs = costs_for(table.levels, options, context);
-  if (weight_) table.weights = gather(weight_->values(), rows);
+  if (weight_) {
+    table.weights = gather(weight_->values(), rows);
+    table.weight_name = weight_->name;
+  }
   if (time_) {
     table.times.shown = time_->select(rows);
     table.times.keys = read_ticks(table.times.shown, origin, read_, context);

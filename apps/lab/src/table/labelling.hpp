@@ -24,6 +24,11 @@ struct Roles {
   std::optional<std::size_t> weight, time, group;
 };
 
+/// The rows that have a target and a weight above 0. Throws if there are none.
+std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
+                                     const std::optional<Column>& weights, const Origin& origin,
+                                     const Context& context);
+
 class LabelledRows {
 public:
   /// Reads all the rows.

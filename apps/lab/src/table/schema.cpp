@@ -1,5 +1,7 @@
 #include "ordkit/lab/schema.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -9,6 +11,10 @@ std::string_view ColumnType::kind_name() const {
   constexpr std::array<std::string_view, 3> times{"date", "time of day", "duration"};
   if (kind == ColumnKind::time) return times[static_cast<std::size_t>(time.kind)];
   return kind == ColumnKind::number ? "number" : "category";
+}
+
+std::string ColumnType::show(double value) const {
+  return kind == ColumnKind::time ? time_text(value, time.kind) : fmt::format("{:.7g}", value);
 }
 
 Schema schema_of(const Frame& frame) {

@@ -9,20 +9,15 @@
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "table/row_numbers.hpp"
 #include "text/cells.hpp"
 #include "text/interner.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-struct Suspect {
-  const Column& column;
-  bool is_named;
-  const Table& table;
-
-  /// The option that leaves it out.
-  [[nodiscard]] std::string ignore() const { return "--ignore " + quote(column.name); }
-};
+/// The option that leaves it out.
+std::string ignoring(const Suspect& suspect) { return "--ignore " + quote(suspect.column.name); }
 
 /// What is wrong, as the rest of a sentence that starts with the column's name.
 using Finding = std::optional<std::string>;
@@ -52,7 +47,7 @@ Finding has_too_many_categories(const Suspect& suspect) {
   const Categories* column = suspect.column.categories();
   if (column == nullptr || column->names.size() <= max_categories) return std::nullopt;
   return concat("has ", column->names.size(), " categories, and the most allowed is ",
-                max_categories, "; group them, or leave it out with ", suspect.ignore());
+                max_categories, "; group them, or leave it out with ", ignoring(suspect));
 }
 
 Finding has_lookalikes(const Suspect& suspect) {
@@ -83,18 +78,21 @@ Finding copies_target(const Suspect& suspect) {
     ++filled;
   }
   if (values.size() < 2 || filled < 2 * values.size()) return std::nullopt;
-  return "copies the target, so scores will be too good; leave it out with " + suspect.ignore();
+  return "copies the target, so scores will be too good; leave it out with " + ignoring(suspect);
 }
 
-Finding counts_rows(const Suspect& suspect) {
-  constexpr std::size_t fewest_rows = 20;
-  const std::span<const double> values = suspect.column.values();
-  const auto is_no_step = [](double before, double value) { return value != before + 1; };
-  if (suspect.column.kind() != ColumnKind::number || values.size() < fewest_rows ||
-      std::ranges::adjacent_find(values, is_no_step) != values.end()) {
+Finding is_row_number(const Suspect& suspect) {
+  if (suspect.is_named || suspect.is_last_hope || !numbers_the_rows(suspect.column)) {
     return std::nullopt;
   }
-  return "counts the rows, and is used as a feature; you can leave it out with " + suspect.ignore();
+  return "only numbers the rows, and is left out; if it measures something, list it in --features";
+}
+
+Finding is_lone_row_number(const Suspect& suspect) {
+  if (suspect.is_named || !suspect.is_last_hope || !numbers_the_rows(suspect.column)) {
+    return std::nullopt;
+  }
+  return "is the only feature, but may just number the rows; if so, no score holds for new rows";
 }
 
 /// A category's mean level never comes from a row's own group.
@@ -113,8 +111,7 @@ Finding lies_within_groups(const Suspect& suspect) {
     group = groups[row];
   }
   return "has many categories, each within one group, so it says nothing of a new group, and "
-         "models "
-         "may pass it over; to predict for known groups, fit without --group";
+         "models may pass it over; to predict for known groups, fit without --group";
 }
 
 enum class Response : std::uint8_t { leave_out, refuse, warn };
@@ -127,19 +124,22 @@ struct ColumnCheck {
 constexpr std::array column_checks{
     ColumnCheck{is_constant, Response::leave_out},
     ColumnCheck{is_identifier, Response::leave_out},
+    ColumnCheck{is_row_number, Response::leave_out},
     ColumnCheck{has_too_many_categories, Response::refuse},
     ColumnCheck{has_lookalikes, Response::warn},
     ColumnCheck{lies_within_groups, Response::warn},
     ColumnCheck{copies_target, Response::warn},
-    ColumnCheck{counts_rows, Response::warn},
+    ColumnCheck{is_lone_row_number, Response::warn},
 };
+
+}  // namespace
 
 void warn_of_thin_levels(const Table& table, const Context& context) {
   constexpr double fewest_rows = 5;
   std::vector<double> counts(table.levels.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    // A weight above 1 may stand for that many rows; one below 1 is still a row.
-    counts[static_cast<std::size_t>(table.ranks[row])] += std::max(1.0, table.weight(row));
+    counts[static_cast<std::size_t>(table.ranks[row])] +=
+        table.weight_kind == WeightKind::counts ? table.weight(row) : 1;
   }
   std::vector<std::string> absent;
   std::vector<std::string> thin;
@@ -157,29 +157,18 @@ void warn_of_thin_levels(const Table& table, const Context& context) {
   }
 }
 
-}  // namespace
-
-std::optional<std::string> screen_feature(const Column& column, bool is_named, const Table& table,
-                                          const Context& context) {
+std::optional<std::string> screen_feature(const Suspect& suspect, const Context& context) {
   for (const auto& [find, response] : column_checks) {
-    const Finding finding = find({column, is_named, table});
+    const Finding finding = find(suspect);
     if (!finding) continue;
-    std::string sentence = concat(quote(column.name), " ", *finding);
+    std::string sentence = concat(quote(suspect.column.name), " ", *finding);
     if (response == Response::leave_out) return sentence;
-    if (response == Response::refuse) throw Error(table.features.origin.source, ": ", sentence);
+    if (response == Response::refuse) {
+      throw Error(suspect.table.features.origin.source, ": ", sentence);
+    }
     context.warn(sentence);
   }
   return std::nullopt;
-}
-
-void screen_rows(const Table& table, const Context& context) {
-  warn_of_thin_levels(table, context);
-  const double total_weight = std::accumulate(table.weights.begin(), table.weights.end(), 0.0);
-  if (!table.weights.empty() && total_weight < 0.1 * static_cast<double>(table.rows())) {
-    context.warn(
-        "the weights are far below 1, but count as rows: penalties and standard errors will be too "
-        "large; scale them to a mean of 1");
-  }
 }
 
 }  // namespace ordkit::lab

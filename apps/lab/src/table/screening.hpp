@@ -9,12 +9,17 @@
 
 namespace ordkit::lab {
 
-/// Runs every check on a feature of `table`: warns, throws, or gives a sentence on why to leave it
-/// out. One that the user named is never taken for an identifier.
-std::optional<std::string> screen_feature(const Column& column, bool is_named, const Table& table,
-                                          const Context& context);
+/// A feature of `table`.
+struct Suspect {
+  const Column& column;
+  bool is_named;      ///< By the user, so it is never taken for an identifier.
+  bool is_last_hope;  ///< Without it, the table would have no feature.
+  const Table& table;
+};
 
-/// Warns of levels with few rows or none, and of weights that are far too small.
-void screen_rows(const Table& table, const Context& context);
+/// Runs every check: warns, throws, or gives a sentence on why to leave the feature out.
+std::optional<std::string> screen_feature(const Suspect& suspect, const Context& context);
+
+void warn_of_thin_levels(const Table& table, const Context& context);
 
 }  // namespace ordkit::lab

@@ -9,6 +9,7 @@
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
 #include "table/typing.hpp"
+#include "table/weights.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -67,7 +68,8 @@ void settle_features(Table& table, const std::vector<Feature>& features, const R
     Column column = features[j].is_categorical
                         ? declared_categories(std::move(given[j]), read, context)
                         : infer_kind(std::move(given[j]), frame.origin, read, context);
-    if (auto why = screen_feature(column, features[j].is_named, table, context)) {
+    const bool is_last_hope = frame.columns.empty() && j + 1 == given.size();
+    if (auto why = screen_feature({column, features[j].is_named, is_last_hope, table}, context)) {
       context.note(table.notes.emplace_back(std::move(*why)));
       continue;
     }
@@ -85,6 +87,9 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
   // What is wrong with the options shows before a long read.
   const auto declared =
       options.levels.empty() ? std::nullopt : std::optional(Levels::declared(options.levels));
+  if (options.weight.empty() && options.weight_kind != WeightKind::by_value) {
+    throw UsageError("--weight-kind needs weights; name their column with --weight");
+  }
   const Roles roles(source.columns(), options);
   const std::vector<Feature> features = choose_features(source.columns(), roles, options, context);
   std::vector<Request> requests;
@@ -101,7 +106,8 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
                 "; a model needs rows of two or more");
   }
   settle_features(table, features, source.options(), context);
-  screen_rows(table, context);
+  settle_weights(table, options.weight_kind, context);
+  warn_of_thin_levels(table, context);
   return table;
 }
 

@@ -10,11 +10,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "ordkit/categories.hpp"
 #include "ordkit/dataset.hpp"
+#include "ordkit/sdk/copies.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/random.hpp"
 
@@ -42,8 +42,7 @@ public:
   }
 
   /// For the training rows: each one's effect, from the other folds. It thus never rests on the
-  /// row's own level, nor on those of its group. A row with a count stands for that many, and
-  /// for one of them here: unless it has a group, the others are dealt to the folds in turn.
+  /// row's own level, nor on those of its group or its copies.
   [[nodiscard]] std::vector<float> cross_fitted(std::size_t column) const {
     const std::vector<std::uint32_t> slot_of_row = slots(column);
     std::vector<std::vector<float>> by_fold;
@@ -82,16 +81,14 @@ private:
     [[nodiscard]] double mean() const { return total / weight; }
   };
 
-  /// Groups, or else rows, are dealt to the folds in a random order.
+  /// Sets of related rows are dealt to the folds in a random order.
   static std::vector<std::uint8_t> deal(const Dataset& data) {
-    std::unordered_map<std::int64_t, std::size_t> groups;
-    for (const std::int64_t group : data.groups) groups.try_emplace(group, groups.size());
-    std::vector<std::uint8_t> cards(groups.empty() ? data.rows() : groups.size());
+    const RowSets related = related_rows(data);
+    std::vector<std::uint8_t> cards(related.count());
     for (std::size_t i = 0; i < cards.size(); ++i) cards[i] = static_cast<std::uint8_t>(i % folds);
     Random(derive_seed(data.seed, folds)).shuffle(cards);
-    if (groups.empty()) return cards;
     std::vector<std::uint8_t> fold_of_row;
-    for (const std::int64_t group : data.groups) fold_of_row.push_back(cards[groups[group]]);
+    for (const std::uint32_t set : related.of_row) fold_of_row.push_back(cards[set]);
     return fold_of_row;
   }
 
@@ -105,16 +102,6 @@ private:
     return of_row;
   }
 
-  [[nodiscard]] double weight_outside(std::uint8_t fold, std::size_t row) const {
-    const double weight = data_.weight(row);
-    if (!has_counts_ || !data_.groups.empty() || fold == folds) {
-      return weight *
-             static_cast<double>(fold_of_row_[row] != fold);  // A branch would be mispredicted.
-    }
-    const int turn = (fold + folds - fold_of_row_[row]) % folds;
-    return weight - std::ceil((weight - turn) / folds);
-  }
-
   [[nodiscard]] std::vector<float> effects_without(std::uint8_t fold, std::size_t column,
                                                    std::span<const std::uint32_t> slot_of_row,
                                                    double most_shrinkage) const {
@@ -123,7 +110,8 @@ private:
     double squares = 0;
     double rows = 0;
     for (std::size_t i = 0; i < slot_of_row.size(); ++i) {
-      const double weight = weight_outside(fold, i);
+      // A branch would be mispredicted.
+      const double weight = data_.weight(i) * static_cast<double>(fold_of_row_[i] != fold);
       sums[slot_of_row[i]].add(weight, target(i));
       squares += all.add(weight, target(i));
       rows += has_counts_ ? weight : static_cast<double>(weight > 0);

@@ -1,10 +1,9 @@
-// The folds that a model makes for itself, and fitting on them.
+// Folds that leak nothing, and fitting on them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,6 +11,7 @@
 
 #include "ordkit/components.hpp"
 #include "ordkit/dataset.hpp"
+#include "ordkit/sdk/copies.hpp"
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/sdk/subset.hpp"
 
@@ -28,8 +28,8 @@ inline std::vector<Fold> folds_from(std::span<const std::size_t> fold_of_row, st
   return folds;
 }
 
-/// Sets about `share` of the rows aside at random, to stop training by. It takes whole groups,
-/// unless they are too large for that. With too few rows, it sets none aside.
+/// Sets about `share` of the rows aside at random, to stop training by. It takes whole groups and
+/// copies, unless they are too large for that. With too few rows, it sets none aside.
 inline Fold hold_out(const Dataset& data, double share, std::uint64_t seed) {
   constexpr std::size_t fewest = 5;
   const auto wanted = static_cast<std::size_t>(share * static_cast<double>(data.rows()));
@@ -42,28 +42,48 @@ inline Fold hold_out(const Dataset& data, double share, std::uint64_t seed) {
   };
   if (wanted < fewest) return divide([](std::size_t /*row*/) { return false; });
 
-  std::map<std::int64_t, std::size_t> sizes;
-  for (const std::int64_t group : data.groups) ++sizes[group];
-  std::vector<std::pair<std::int64_t, std::size_t>> groups(sizes.begin(), sizes.end());
-  Random(seed).shuffle(groups);
-  std::set<std::int64_t> held;
-  std::size_t held_rows = 0;
-  for (const auto& [group, size] : groups) {
-    if (held_rows >= wanted || held_rows + size > 2 * wanted) continue;
-    held.insert(group);
-    held_rows += size;
-  }
-  if (2 * held_rows > wanted) {
-    return divide([&](std::size_t row) { return held.contains(data.groups[row]); });
+  if (const RowSets related = related_rows(data); !related.are_all_alone()) {
+    const std::vector<std::size_t> sizes = related.sizes();
+    std::vector<bool> is_held(sizes.size());
+    std::size_t held_rows = 0;
+    for (const std::size_t set : Random(seed).permutation(sizes.size())) {
+      if (held_rows >= wanted || held_rows + sizes[set] > 2 * wanted) continue;
+      is_held[set] = true;
+      held_rows += sizes[set];
+    }
+    if (2 * held_rows > wanted) {
+      return divide([&](std::size_t row) -> bool { return is_held[related.of_row[row]]; });
+    }
   }
 
   const std::vector<std::size_t> order = Random(seed).permutation(data.rows());
   return divide([&](std::size_t row) { return order[row] < wanted; });
 }
 
+/// A splitter's folds, without the training rows that are copies of a test row. So a splitter that
+/// cannot keep copies together, or does not know of them, leaks none.
+inline Split make_folds(const std::string& spec, const Dataset& data, Purpose purpose,
+                        const Context& context) {
+  Split split = split_rows(spec, data, purpose, context);
+  const Copies copies(data);
+  if (!copies.exist()) return split;
+  const RowSets sets = copies.sets(data.rows());
+  for (auto& [train, test] : split.folds) {
+    std::vector<bool> is_tested(sets.count());
+    for (const std::size_t row : test) is_tested[sets.of_row[row]] = true;
+    const auto leaks = [&](std::size_t row) -> bool { return is_tested[sets.of_row[row]]; };
+    if (!std::ranges::all_of(train, leaks)) {
+      std::erase_if(train, leaks);
+    } else if (purpose == Purpose::evaluation) {
+      throw Error(spec, " makes a fold whose training rows are all copies of its test rows");
+    }
+  }
+  return split;
+}
+
 /// Folds by the user's `--inner-split`. With a time splitter, some rows are in no test set.
 inline Split inner_folds(const Dataset& data, const Context& context) {
-  return split_rows(data.inner_split, data, Purpose::inner, context.part("", 0));
+  return make_folds(data.inner_split, data, Purpose::inner, context.part("", 0));
 }
 
 /// Fits `spec` on the training rows of fold `index`, as an equal share of the context's work.

@@ -52,8 +52,9 @@ inline double total_weight(const Dataset& data) {
                               : std::accumulate(data.weights.begin(), data.weights.end(), 0.0);
 }
 
-/// Whole weights count repeated rows. Any others only say how much a row matters.
+/// Whether a weight counts repeated rows, or only says how much a row matters.
 inline bool weights_are_counts(const Dataset& data) {
+  if (data.weight_kind != WeightKind::by_value) return data.weight_kind == WeightKind::counts;
   return std::ranges::all_of(data.weights,
                              [](double weight) { return weight == std::floor(weight); });
 }
@@ -81,6 +82,17 @@ inline std::vector<double> balanced_weights(const Dataset& data) {
     weights[i] = data.weight(i) / totals[data.rank(i)] * per_level;
   }
   return weights;
+}
+
+/// The costs under which every level that occurs counts equally: each true level's are divided by
+/// its share of the rows. Those of a level without rows become 0.
+inline Matrix balanced_costs(Matrix costs, const Dataset& data) {
+  const std::vector<double> totals = level_weights(data);
+  const double per_level = total_weight(data) / static_cast<double>(present_levels(data).size());
+  for (std::size_t truth = 0; truth < totals.size(); ++truth) {
+    for (double& cost : costs.row(truth)) cost *= totals[truth] > 0 ? per_level / totals[truth] : 0;
+  }
+  return costs;
 }
 
 }  // namespace ordkit

@@ -173,8 +173,12 @@ private:
     return ratio(sum, present);
   }
 
-  /// By chance, E(y - k)^2 = E y^2 + E k^2 - 2 E y E k.
+  /// By chance, E(y - k)^2 = E y^2 + E k^2 - 2 E y E k. With one true level, no prediction can
+  /// agree with the truth more than by chance.
   [[nodiscard]] double kappa() const {
+    Index true_levels = 0;
+    for (Index y = 0; y < levels(); ++y) true_levels += level_weight(y) > 0 ? 1 : 0;
+    if (true_levels < 2) return undefined;
     const double truth = mean([](Index y, Index) { return y; });
     const double predicted = mean([](Index, Index k) { return k; });
     const double squares = mean([](Index y, Index k) { return y * y + k * k; });

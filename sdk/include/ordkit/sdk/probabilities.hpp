@@ -48,6 +48,12 @@ public:
   Decision(DecisionRule rule, const Dataset& data) : rule_(rule) {
     if (rule == DecisionRule::cost && !has_distance_costs(data)) {
       costs_.assign(data.costs.cells().begin(), data.costs.cells().end());
+    } else if (rule == DecisionRule::mode && data.balanced) {
+      // The mode is the cheapest level when every mistake costs the same.
+      Matrix mistakes(data.levels(), data.levels(), 1);
+      for (std::size_t k = 0; k < data.levels(); ++k) mistakes(k, k) = 0;
+      rule_ = DecisionRule::cost;
+      costs_ = balanced_costs(std::move(mistakes), data).release();
     }
   }
 

@@ -6,10 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "ordkit/dataset.hpp"
 #include "ordkit/error.hpp"
+#include "ordkit/interfaces.hpp"
+#include "ordkit/sdk/random.hpp"
+#include "ordkit/sdk/row_sets.hpp"
 
 namespace ordkit {
 
@@ -70,5 +74,51 @@ private:
   std::vector<std::int64_t> times_;
   std::vector<std::size_t> starts_;  ///< Where each date begins in `order_`, then the end.
 };
+
+/// Leaves no group on both sides of a fold. Of those that were, a third are only tested and the
+/// rest only trained on; the next fold tests another third.
+inline void divide_groups(Split& split, const Dataset& data, Purpose purpose) {
+  constexpr std::size_t turns = 3;
+  if (data.groups.empty()) return;
+  const RowSets groups = RowSets::of_keys(data.rows(), data.groups);
+  const std::vector<std::size_t> order = Random(data.seed).permutation(groups.count());
+  std::size_t left_out = 0;
+  for (std::size_t f = 0; f < split.folds.size(); ++f) {
+    Fold& fold = split.folds[f];
+    std::vector<bool> is_trained(groups.count());
+    std::vector<bool> is_tested(groups.count());
+    for (const std::size_t row : fold.train) is_trained[groups.of_row[row]] = true;
+    for (const std::size_t row : fold.test) is_tested[groups.of_row[row]] = true;
+    std::vector<std::size_t> shared = order;
+    std::erase_if(shared,
+                  [&](std::size_t group) { return !is_trained[group] || !is_tested[group]; });
+
+    const auto divided = [&](std::size_t turn) {
+      for (std::size_t i = 0; i < shared.size(); ++i) is_tested[shared[i]] = i % turns == turn;
+      Fold part = fold;
+      std::erase_if(part.train,
+                    [&](std::size_t row) -> bool { return is_tested[groups.of_row[row]]; });
+      std::erase_if(part.test, [&](std::size_t row) { return !is_tested[groups.of_row[row]]; });
+      return part;
+    };
+    const auto has_empty_side = [](const Fold& part) {
+      return part.train.empty() || part.test.empty();
+    };
+    Fold part = divided(f % turns);
+    for (std::size_t turn = 0; turn < turns && has_empty_side(part); ++turn) part = divided(turn);
+    if (!has_empty_side(part)) {
+      left_out += fold.test.size() - part.test.size();
+      fold = std::move(part);
+    } else if (purpose == Purpose::evaluation) {
+      throw Error("fold ", f + 1,
+                  " has one group, which cannot be both trained and tested on; to "
+                  "forecast known groups, leave out --group");
+    }
+  }
+  if (left_out == 0) return;
+  split.note += concat(split.note.empty() ? "" : " ",
+                       "Groups that span periods are either trained or tested on, so ", left_out,
+                       " later rows are not tested. To forecast known groups, leave out --group.");
+}
 
 }  // namespace ordkit

@@ -55,9 +55,9 @@ struct Comparison {
 Comparison compare(const Design& design, const CompareOptions& options, const Job& job,
                    const CompareHooks& hooks = {});
 
-/// What `compare` runs for `models`: each spec once, and the baseline. Throws if one is wrong.
-std::vector<std::string> models_to_compare(const std::vector<std::string>& models,
-                                           const Design& design, const Registry& registry);
+/// What `compare` runs: each spec once, and the baseline. Throws if one is wrong.
+std::vector<std::string> models_to_compare(const CompareOptions& options, const Design& design,
+                                           const Registry& registry);
 
 /// Throws `UsageError`.
 Metric parse_metric(std::string_view name);

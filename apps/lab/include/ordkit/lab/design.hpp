@@ -10,6 +10,7 @@
 
 #include "ordkit/interfaces.hpp"
 #include "ordkit/lab/table.hpp"
+#include "ordkit/sdk/row_sets.hpp"
 
 namespace ordkit::lab {
 
@@ -25,6 +26,7 @@ struct Design {
   std::shared_ptr<const Table> test{};  ///< `train`, or a test file, which may have more levels.
   std::string splitter{};               ///< Empty if there is a test file.
   std::vector<Fold> folds{};
+  RowSets copies{};  ///< Of the rows of `test`.
 
   /// Whether every fold tests only on rows later than those it trains on.
   [[nodiscard]] bool looks_ahead() const;

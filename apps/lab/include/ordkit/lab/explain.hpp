@@ -13,6 +13,7 @@ namespace ordkit::lab {
 struct ExplainOptions {
   /// Rows to measure each column's effect on and, if they have the target, its importance.
   std::filesystem::path data{};
+  std::string weight{};  ///< Its column of weights; by default, the one that the model had.
   ReadOptions read{};
   std::uint64_t seed = 0;
 };

@@ -24,7 +24,7 @@ inline constexpr const char* default_model = "auto";
 struct FitOptions {
   std::uint64_t seed = 0;
   std::string inner_split = "kfold";
-  bool balance = false;  ///< Weights the rows so that every level counts equally.
+  bool balance = false;  ///< Decides as if every level were equally common.
   bool detailed = true;  ///< See `Dataset::detailed`. If false, the model has no summaries.
 };
 
@@ -43,7 +43,7 @@ public:
   void save(const std::filesystem::path& path) const;
   [[nodiscard]] std::string to_bytes() const;
 
-  /// Finds the features by name, and warns of categories that it has not seen.
+  /// Finds the features by name, and warns of rows that are unlike the training rows.
   [[nodiscard]] Prediction predict(Frame frame, const Context& context) const;
   [[nodiscard]] const std::string& label(Rank rank) const {
     return levels_.labels.at(static_cast<std::size_t>(rank));

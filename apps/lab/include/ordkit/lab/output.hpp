@@ -11,7 +11,7 @@
 namespace ordkit::lab {
 
 /// Writes beside `path` and renames on `commit`. Until then, any file there stays as it was.
-/// A device or a pipe is written directly.
+/// A device, a pipe or a descriptor such as /dev/stdout is written directly.
 class OutputFile {
 public:
   /// Throws at once if the file cannot be made, or if it is one of `inputs`.

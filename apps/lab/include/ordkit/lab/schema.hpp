@@ -17,6 +17,8 @@ struct ColumnType {
 
   /// "number", "category", "date", "time of day" or "duration".
   [[nodiscard]] std::string_view kind_name() const;
+  /// One of its numbers or times, as in a message.
+  [[nodiscard]] std::string show(double value) const;
 };
 
 using Schema = std::vector<ColumnType>;

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "ordkit/lab/column.hpp"
+#include "ordkit/context.hpp"
+#include "ordkit/lab/frame.hpp"
 
 namespace ordkit::lab {
 
@@ -22,5 +23,8 @@ struct ColumnSummary {
   std::vector<double> quantiles{};
   std::vector<double> category_counts{};
 };
+
+std::vector<ColumnSummary> summaries_of(const Frame& features, std::span<const double> weights,
+                                        const Context& context);
 
 }  // namespace ordkit::lab

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ordkit/context.hpp"
@@ -21,6 +22,7 @@ struct TableOptions {
   std::string time{};
   std::string group{};
   std::string weight{};
+  WeightKind weight_kind = WeightKind::by_value;
   std::vector<std::string> features{};  ///< If empty, the columns that no other option names.
   std::vector<std::string> ignore{};
   std::vector<std::string> categorical{};  ///< Features whose every spelling is a category.
@@ -41,6 +43,8 @@ struct Table {
   Matrix costs{};
   std::vector<Rank> ranks{};
   std::vector<double> weights{};  ///< Positive, or empty.
+  WeightKind weight_kind = WeightKind::by_value;
+  std::string weight_name{};
   RowKeys times{};
   RowKeys groups{};
   ReadOptions read{};                ///< As the user gave them.
@@ -51,11 +55,15 @@ struct Table {
 };
 
 /// Gives each feature its kind. Leaves out rows with no target or no weight, and columns that
-/// cannot help, and says so.
+/// cannot help, and says so. A row with a count becomes several rows.
 Table make_table(Frame frame, const TableOptions& options, const Context& context);
 
 /// The path "-" is standard input.
 Table read_table(const std::filesystem::path& path, const TableOptions& options,
                  const Context& context);
+
+/// "counts" or "sampling". Throws `UsageError`.
+WeightKind parse_weight_kind(std::string_view name);
+std::string_view name_of(WeightKind kind);
 
 }  // namespace ordkit::lab

@@ -89,13 +89,16 @@ void TextFile::read_more() {
 }
 
 void TextFile::convert(std::string bytes) {
-  std::string text(4 * bytes.size(), '\0');
+  constexpr std::size_t held_back = 16;
+  std::string text(4 * bytes.size() + held_back, '\0');
   char* in = bytes.data();
   char* out = text.data();
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
   const bool stopped = iconv(converter_.get(), &in, &in_left, &out, &out_left) == SIZE_MAX;
   const bool invalid = stopped && (errno != EINVAL || ended_);
+  // Some encodings hold a letter back, in case an accent follows.
+  if (ended_) iconv(converter_.get(), nullptr, nullptr, &out, &out_left);
   pending_.append(text.data(), out);
   unconverted_.assign(in, in_left);
   if (!invalid) return;

@@ -91,4 +91,13 @@ ColumnSummary ColumnSummary::of(const Column& column, std::span<const double> we
   return summary;
 }
 
+std::vector<ColumnSummary> summaries_of(const Frame& features, std::span<const double> weights,
+                                        const Context& context) {
+  std::vector<ColumnSummary> summaries(features.columns.size());
+  context.parallel_for(summaries.size(), [&](std::size_t j) {
+    summaries[j] = ColumnSummary::of(features.columns[j], weights);
+  });
+  return summaries;
+}
+
 }  // namespace ordkit::lab

@@ -1,0 +1,196 @@
+#include "table/novelty.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "ordkit/host/usage_error.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+/// Such as -9, -999 or 9999, well clear of the training values.
+bool is_missing_code(double value, Bounds seen) {
+  const double digits = std::log10(std::abs(value) + 1);
+  if (digits != std::floor(digits)) return false;
+  return value < 0 ? value < 2 * std::min(seen.low, 0.0) : digits > 1 && value > 2 * seen.high;
+}
+
+/// By Good and Turing, as many new rows have an unseen category as training rows had a lone one.
+double expected_unseen_share(const ColumnSummary& summary) {
+  double lone = 0;
+  double total = 0;
+  for (const double count : summary.category_counts) {
+    lone += count < 1.5 ? count : 0;
+    total += count;
+  }
+  return total > 0 ? lone / total : 0;
+}
+
+}  // namespace
+
+Novelty::Novelty(const Schema& schema, std::span<const ColumnSummary> summaries)
+    : schema_(schema), summaries_(summaries), watches_(schema.size()) {
+  double all_missing = 1;
+  std::size_t used = 0;
+  for (std::size_t j = 0; j < summaries.size(); ++j) {
+    if (!schema[j].is_used) continue;
+    watches_[j] = watch_for(schema[j], summaries[j]);
+    all_missing *= summaries[j].missing_share;
+    ++used;
+  }
+  are_empty_rows_rare_ = used > 0 && all_missing < 1e-3;
+}
+
+Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& summary) {
+  const std::vector<double>& quantiles = summary.quantiles;
+  if (quantiles.empty()) return {};
+  const Bounds seen{quantiles.front(), quantiles.back()};
+  const Bounds usual{quantiles[1], quantiles.end()[-2]};
+  const double median = quantiles[quantiles.size() / 2];
+  // About 1 for a bell curve. The longer the tails, the further new rows will outdo the old.
+  const double tails = std::max(seen.high - median, median - seen.low) / (usual.high - usual.low);
+  double margin = 2 * (seen.high - seen.low) * std::pow(std::fmin(std::fmax(tails, 1), 100), 2);
+  const bool is_date = type.kind == ColumnKind::time && type.time.kind == TimeKind::date;
+  constexpr double ten_years = 3'652;
+  if (is_date) margin = std::max(margin, ten_years);
+
+  Watch watch{.seen = seen, .near = {seen.low - margin, seen.high + margin}};
+  if (is_date || median <= 0) return watch;
+  // A change of unit multiplies, and so shows near 0 as well.
+  if (seen.low > median / 5) watch.near.low = std::max(watch.near.low, seen.low / 20);
+  watch.same_unit = {std::min(usual.low, median / 1.5), std::max(usual.high, median * 1.5)};
+  return watch;
+}
+
+void Novelty::add(const Frame& rows) {
+  origin_ = {.source = rows.origin.source, .unit = rows.origin.unit};
+  rows_ += rows.rows();
+  for (std::size_t j = 0; j < summaries_.size(); ++j) {
+    if (!schema_[j].is_used) continue;
+    if (const Categories* column = rows.columns[j].categories()) {
+      watches_[j].missing +=
+          static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
+    } else {
+      add_values(watches_[j], rows.columns[j], rows.origin);
+    }
+  }
+  if (are_empty_rows_rare_) add_empty_rows(rows);
+}
+
+void Novelty::add_values(Watch& watch, const Column& column, const Origin& origin) {
+  const std::span<const double> values = column.values();
+  const Bounds seen = watch.seen;
+  const Bounds same_unit = watch.same_unit;
+  std::size_t below = 0;
+  std::size_t above = 0;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const double value = values[row];
+    below += static_cast<std::size_t>(value < same_unit.low);
+    above += static_cast<std::size_t>(value > same_unit.high);
+    if (value >= seen.low && value <= seen.high) continue;
+    if (std::isnan(value)) {
+      ++watch.missing;
+    } else if (value < watch.near.low || value > watch.near.high || is_missing_code(value, seen)) {
+      if (watch.far.rows++ == 0) watch.far = {1, origin.line(row), origin.cell(row, column)};
+    }
+  }
+  watch.below += below;
+  watch.above += above;
+}
+
+void Novelty::add_empty_rows(const Frame& rows) {
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    const auto is_missing = [&](const Column& column) { return std::isnan(column.feature(row)); };
+    if (!std::ranges::all_of(rows.columns, is_missing)) continue;
+    if (empty_rows_.rows++ == 0) empty_rows_.first_line = rows.origin.line(row);
+  }
+}
+
+void Novelty::add_unseen(std::size_t column, std::size_t rows, std::string cell) {
+  Cells& unseen = watches_[column].unseen;
+  if (unseen.rows == 0) unseen.first = std::move(cell);
+  unseen.rows += rows;
+}
+
+std::string Novelty::share(std::size_t rows) const {
+  return fmt::format("{} of {} ({:.3g}%)", rows, plural(rows_, "row"),
+                     100 * static_cast<double>(rows) / static_cast<double>(rows_));
+}
+
+/// A hundredth of the rows, where training had none; or else a quarter more than it had, and more
+/// than chance would give.
+bool Novelty::is_unusual(std::size_t rows, double usual_share) const {
+  const auto all = static_cast<double>(rows_);
+  const double found = static_cast<double>(rows) / all;
+  if (usual_share == 0) return found >= 0.01;
+  if (found < std::min(usual_share + 0.25, (1 + usual_share) / 2)) return false;
+  const double surprise = found * std::log(found / usual_share) +
+                          (found < 1 ? (1 - found) * std::log((1 - found) / (1 - usual_share)) : 0);
+  return all * surprise > std::log(1e4);  // Chernoff's bound on the binomial tail.
+}
+
+std::string Novelty::range(std::size_t column) const {
+  const Bounds seen = watches_[column].seen;
+  return concat(schema_[column].show(seen.low), " to ", schema_[column].show(seen.high));
+}
+
+std::string Novelty::about_unseen(std::size_t column, const Context& context) const {
+  const Cells& unseen = watches_[column].unseen;
+  if (unseen.rows == 0) return {};
+  std::string sentence = concat(unseen.first, " was not seen in training, and counts as average; ",
+                                share(unseen.rows), " have such a category there");
+  if (summaries_.empty() || is_unusual(unseen.rows, expected_unseen_share(summaries_[column]))) {
+    return sentence;
+  }
+  context.note(sentence);
+  return {};
+}
+
+std::string Novelty::about_column(std::size_t column, const Context& context) const {
+  if (std::string unseen = about_unseen(column, context); !unseen.empty() || summaries_.empty()) {
+    return unseen;
+  }
+  const Watch& watch = watches_[column];
+  const std::string subject = concat(origin_.source, ": ", quote(schema_[column].name), " is ");
+  const std::size_t known = rows_ - watch.missing;
+  const std::size_t shifted = std::max(watch.below, watch.above);
+  if (known >= 10 && 5 * shifted >= 4 * known) {
+    return concat(subject, watch.below > watch.above ? "lower" : "higher",
+                  " than in nearly all of training (", range(column), ") in ", share(shifted),
+                  "; is it in other units?");
+  }
+  if (watch.far.rows > 0) {
+    return concat(watch.far.first, " is far outside the training values, ", range(column), "; ",
+                  share(watch.far.rows),
+                  " are so. Is it in other units, a total, or a code for --missing?");
+  }
+  const double usual = summaries_[column].missing_share;
+  const std::size_t missing = watch.missing - std::min(watch.missing, empty_rows_.rows);
+  if (!is_unusual(missing, usual)) return {};
+  return concat(subject, "missing in ", share(watch.missing),
+                usual == 0 ? ", and never was in training"
+                           : fmt::format(", against {:.3g}% in training", 100 * usual));
+}
+
+void Novelty::tell(const Context& context) const {
+  constexpr std::size_t most_told = 10;
+  if (rows_ == 0) return;
+  if (empty_rows_.rows > 0) {
+    context.warn(concat(origin_.source, ", ", origin_.unit, " ", empty_rows_.first_line,
+                        ": every feature is missing, so the prediction says nothing of the row; ",
+                        share(empty_rows_.rows), " are so"));
+  }
+  std::size_t told = 0;
+  std::vector<std::string> others;
+  for (std::size_t j = 0; j < schema_.size(); ++j) {
+    const std::string sentence = schema_[j].is_used ? about_column(j, context) : "";
+    if (sentence.empty()) continue;
+    told++ < most_told ? context.warn(sentence) : others.push_back(schema_[j].name);
+  }
+  if (others.empty()) return;
+  context.warn(concat(origin_.source, ": also unlike training: ", list_some(others)));
+}
+
+}  // namespace ordkit::lab

@@ -1,0 +1,66 @@
+// Watches new rows for what training never showed, since a model answers those as confidently as
+// any other. docs/tables.md has the rules.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ordkit/context.hpp"
+#include "ordkit/lab/schema.hpp"
+#include "ordkit/lab/summary.hpp"
+#include "ordkit/sdk/moments.hpp"
+
+namespace ordkit::lab {
+
+class Novelty {
+public:
+  /// It borrows both. Without summaries, only unseen categories are told of.
+  Novelty(const Schema& schema, std::span<const ColumnSummary> summaries);
+
+  /// Rows with exactly the schema's columns.
+  void add(const Frame& rows);
+  /// Those have lost the names of unseen categories, so these come apart. `cell` is the first.
+  void add_unseen(std::size_t column, std::size_t rows, std::string cell);
+
+  /// After the last rows: a warning for each column, at most.
+  void tell(const Context& context) const;
+
+private:
+  struct Cells {
+    std::size_t rows = 0;
+    std::size_t first_line = 0;
+    std::string first{};  ///< Its place and text.
+  };
+
+  struct Watch {
+    Bounds seen{};
+    Bounds near{};       ///< Beyond it, even one value is suspect.
+    Bounds same_unit{};  ///< Few rows were beyond it on either side.
+    Cells far{}, unseen{};
+    std::size_t missing = 0, below = 0, above = 0;
+  };
+
+  static Watch watch_for(const ColumnType& type, const ColumnSummary& summary);
+  static void add_values(Watch& watch, const Column& column, const Origin& origin);
+  void add_empty_rows(const Frame& rows);
+
+  [[nodiscard]] std::string share(std::size_t rows) const;
+  [[nodiscard]] bool is_unusual(std::size_t rows, double usual_share) const;
+  [[nodiscard]] std::string range(std::size_t column) const;
+  /// Each is empty if there is nothing to say.
+  [[nodiscard]] std::string about_column(std::size_t column, const Context& context) const;
+  [[nodiscard]] std::string about_unseen(std::size_t column, const Context& context) const;
+
+  const Schema& schema_;
+  std::span<const ColumnSummary> summaries_;
+  std::vector<Watch> watches_;
+  Origin origin_;  ///< Without its lines.
+  Cells empty_rows_;
+  bool are_empty_rows_rare_ = false;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace ordkit::lab
