@@ -69,6 +69,12 @@ auto appending_to(std::vector<std::string>& list) {
   };
 }
 
+void add_weight_kind(CLI::App& app, lab::TableOptions& table) {
+  app.add_option("--weight-kind", "What the weights are (counts if all are whole)")
+      ->type_name("counts|sampling")
+      ->each([&](const std::string& name) { table.weight_kind = lab::parse_weight_kind(name); });
+}
+
 void add_table_options(CLI::App& app, Arguments& arguments) {
   lab::TableOptions& table = arguments.table;
   app.add_option("--target", table.target, "The column to predict")->type_name("COL")->required();
@@ -78,9 +84,7 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--time", table.time, "Dates or numbers that order the rows")->type_name("COL");
   app.add_option("--group", table.group, "Rows that must stay in one fold")->type_name("COL");
   app.add_option("--weight", table.weight, "How much each row counts")->type_name("COL");
-  app.add_option("--weight-kind", "What the weights are (counts if all are whole)")
-      ->type_name("counts|sampling")
-      ->each([&](const std::string& name) { table.weight_kind = lab::parse_weight_kind(name); });
+  add_weight_kind(app, table);
   add_list(app, "--features", "The columns to predict from (all others)",
            [&](const std::vector<std::string>& names) {
              if (names.empty()) throw UsageError("--features names no column");
@@ -182,6 +186,7 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
                               "Rows to measure each column's importance and effect on");
   explain.option("--weight", &Explain::weight, "COL", "Their weights (the column that fit had)")
       ->needs(rows);
+  add_weight_kind(explain.app(), arguments.table);
   explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts");
   explain.flag("--json", &Explain::json, "Print JSON");
 
@@ -251,7 +256,10 @@ std::vector<std::string> words_to_parse(CLI::App& app, std::span<const char* con
   std::vector<std::string> words;
   for (const std::string word : given) {
     const std::string name = word.substr(0, word.find('='));
-    if (!words.empty() && takes_value(words.back()) && find_option(app, name) != nullptr) {
+    const bool is_option =
+        find_option(app, name) != nullptr ||
+        (name.size() > 2 && name.starts_with("--") && name[2] >= 'a' && name[2] <= 'z');
+    if (is_option && !words.empty() && takes_value(words.back())) {
       throw UsageError(words.back(), " needs a value, but the option ", name, " follows it");
     }
     if (word == name + '=' && takes_value(name)) {

@@ -69,8 +69,8 @@ public:
                                  command.split, options.fit.seed, context())
             : lab::Design::held_out(std::move(table), command.test, arguments_.table, context());
     const lab::Comparison comparison = lab::compare(design, options, job_);
-    write_report(report.get(), command.report, comparison.json);
-    console_.print(command.json ? comparison.json + '\n' : lab::comparison_text(comparison.json));
+    deliver(command.json ? comparison.json + '\n' : lab::comparison_text(comparison.json),
+            report.get(), command.report, comparison.json);
     return tell_failures(comparison.failures);
   }
 
@@ -114,12 +114,13 @@ public:
     const auto report = open_if_named(command.report, {command.model, command.data});
     const lab::ExplainOptions options{.data = command.data,
                                       .weight = command.weight,
+                                      .weight_kind = arguments_.table.weight_kind,
                                       .read = arguments_.table.read,
                                       .seed = arguments_.fit.seed};
     const std::string json =
         lab::explain(lab::Model::load(command.model, context()), options, job_);
-    write_report(report.get(), command.report, json);
-    console_.print(command.json ? json + '\n' : lab::explanation_text(json));
+    deliver(command.json ? json + '\n' : lab::explanation_text(json), report.get(), command.report,
+            json);
     return true;
   }
 
@@ -173,6 +174,18 @@ private:
     file->write(lab::html_report(json));
     file->commit();
     console_.tell("wrote " + path.string());
+  }
+
+  /// If the results cannot be printed, as into a closed pipe, the report still has them.
+  void deliver(std::string_view text, lab::OutputFile* report, const Path& path,
+               std::string_view json) const {
+    try {
+      console_.print(text);
+    } catch (...) {
+      write_report(report, path, json);
+      throw;
+    }
+    write_report(report, path, json);
   }
 
   [[nodiscard]] bool tell_failures(const std::vector<std::string>& failures) const {

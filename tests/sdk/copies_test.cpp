@@ -70,7 +70,7 @@ TEST(Copies, AreFoundAmongMeasurementsHoweverFew) {
       chosen.push_back(random.below(distinct.ranks.size()));
     }
     EXPECT_FALSE(Copies(distinct.data()).exist());
-    const RowSets sets = Copies(taken_from(distinct, chosen).data()).sets(chosen.size());
+    const RowSets sets = Copies(taken_from(distinct, chosen).data()).sets();
     EXPECT_THAT(sets.of_row, testing::ElementsAreArray(chosen));
   });
 }
@@ -92,6 +92,25 @@ TEST(Copies, OneProfileThatManyRateIsNoneOfThem) {
   Rows ratings = taken_from(profiles, rated);
   for (Rank& rank : ratings.ranks) rank = (rank + static_cast<Rank>(random.below(3))) % 5;
   EXPECT_FALSE(Copies(ratings.data()).exist());
+}
+
+TEST(Copies, ANewNumberOrDateOrLabelHidesNoneButAPanelHasNone) {
+  Random random(3);
+  const Rows twice = each_twice(synthetic(100, 4, 4));
+  Rows renumbered = twice;
+  Rows redated = twice;
+  Rows relabelled = twice;
+  for (std::size_t i = 0; i < 200; ++i) {
+    renumbered.features(i, 1) = static_cast<double>(random.below(1'000'000'000));
+    redated.times.push_back(static_cast<std::int64_t>(i));
+    relabelled.ranks[i] = static_cast<Rank>(random.below(4));
+  }
+  for (const Rows* rows : {&renumbered, &redated, &relabelled}) {
+    EXPECT_EQ(Copies(rows->data()).sets().count(), 100);
+  }
+  Rows panel = each_twice(each_twice(twice));
+  for (std::int64_t i = 0; i < 800; ++i) panel.times.push_back(i / 100);
+  EXPECT_FALSE(Copies(panel.data()).exist());
 }
 
 TEST(Copies, NoSplitterOrEarlyStopPartsThem) {

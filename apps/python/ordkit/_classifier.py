@@ -143,12 +143,13 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             return name
 
         target = add(str(getattr(y, "name", None) or "y"), Column.categories(ranks, levels))
+        weight_name = str(getattr(sample_weight, "name", None) or "sample_weight")
         options = _native.TableOptions(
             target,
             levels,
             time="" if time is None else add("time", as_column(time)),
             group="" if groups is None else add("group", as_categories(pd.Series(groups))),
-            weight="" if weights is None else add("sample_weight", Column.numbers(weights)),
+            weight="" if weights is None else add(weight_name, Column.numbers(weights)),
             weight_kind=None if weights is None else self.weight_kind,
             # An array holds only what its user chose.
             features=list(self.features or ()) if _has_names(X) else names,

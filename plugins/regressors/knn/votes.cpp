@@ -22,10 +22,10 @@ double without_rounding_noise(double mean, double largest_level) {
 }  // namespace
 
 Votes::Votes(const Dataset& data) {
-  const bool has_counts = weights_are_counts(data);
+  const bool are_counted = has_counts(data);
   for (std::size_t i = 0; i < data.rows(); ++i) {
     votes_.push_back({data.target(i), data.weight(i)});
-    places_.push_back(has_counts ? data.weight(i) : 1);
+    places_.push_back(are_counted ? data.weight(i) : 1);
   }
 }
 

@@ -105,17 +105,20 @@ public:
     const auto folds_of = [&](const RowSets& sets, std::size_t count) {
       return folds_from(deal(sets, count, data), count);
     };
-    const RowSets related = related_rows(data);
+    // Copies on other dates would chain the dates together. The caller drops those from training.
+    const RowSets related =
+        data.times.empty() ? related_rows(data) : RowSets::of_keys(data.rows(), data.groups);
     const RowSets dates = RowSets::of_keys(data.rows(), data.times);
     const RowSets tied = related.joined_with(dates);
     if (will_do(tied)) return {.folds = folds_of(tied, folds_)};
 
     if (purpose == Purpose::evaluation || data.rows() < 2) {
-      if (will_do(related) && will_do(dates)) {
+      if (!data.groups.empty() && will_do(related) && will_do(dates)) {
         return {.folds = blocks(related, dates, folds_, data),
                 .note =
                     "Groups span dates, so a fold tests some groups on some dates, and trains "
-                    "on neither. To predict for known groups, leave out --group."};
+                    "on neither; most rows are never tested. To predict for known groups, leave "
+                    "out --group."};
       }
       if (tied.count() < folds_) {
         throw Error(folds_, " folds need at least ", folds_, " ", set_name(data),
@@ -136,7 +139,7 @@ public:
     if (!data.times.empty() && will_do(dates)) {
       return {.folds = folds_of(dates, folds_), .note = too_few + "they split groups."};
     }
-    const RowSets rows = Copies(data).sets(data.rows());
+    const RowSets rows = Copies(data).sets();
     const std::size_t count = std::min(folds_, rows.count());
     return {.folds = folds_of(rows, count),
             .note = concat(too_few, count, " folds were made row by row.")};

@@ -222,7 +222,7 @@ TEST(Columns, NewRowsNeedOnlyTheColumnsThatTheModelReads) {
 }
 
 TEST(Columns, AModelKeepsASummaryOfEach) {
-  std::string csv = "n,c,w,y\n,,20,0\n";
+  std::string csv = "age,c,w,y\n,,20,0\n";
   for (int i = 1; i <= 40; ++i) csv += concat(i, ",", i <= 10 ? "b" : "a", ",2,", i % 2, "\n");
   const auto summaries =
       lab::Model::from_bytes(

@@ -55,11 +55,22 @@ TEST_F(Novelty, AWholeColumnIsNamedOnceWithItsShare) {
     pounds += concat("n,", 2.2 * (40 + i), ",0,red\n");
     unseen += "n,50,0,rouge\n";
   }
-  EXPECT_THAT(warnings_for(pounds, true), ElementsAre(mentions("'a' is higher", "other units")));
+  EXPECT_THAT(warnings_for(pounds, true), ElementsAre(mentions("'a' is larger", "other units")));
   EXPECT_THAT(warnings_for(unseen, true), ElementsAre(mentions("column 'c'", "20 of 20 rows")));
 }
 
-TEST_F(Novelty, SoIsOneOddRow) {
+TEST(NoveltyOfScale, AColumnAboutZeroIsWatchedToo) {
+  std::string shrunk;
+  for (int i = 0; i < 20; ++i) shrunk += concat(i / 1e4, "\n");
+  std::string csv = "x,y\n";
+  for (int i = 0; i < 100; ++i) csv += concat(i % 51 - 30, ",", i % 3, "\n");
+  const Scratch folder;
+  EXPECT_THAT(warnings_on(baseline_of(folder.write("old.csv", csv), {.target = "y"}),
+                          folder.write("new.csv", "x\n" + shrunk)),
+              ElementsAre(mentions("'x' is smaller")));
+}
+
+TEST_F(Novelty, OneOddRowIsNamedToo) {
   EXPECT_THAT(warnings_for("n,50,0,red\n"), ElementsAre());
   EXPECT_THAT(warnings_for("n,50,-999,red\n"),
               ElementsAre(mentions("line 201, column 'b': '-999'", "1 of 200 rows (0.5%)")));

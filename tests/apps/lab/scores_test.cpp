@@ -127,6 +127,19 @@ TEST(Scores, ACrossTableOfCountsShowsItsSignalAtAnySize) {
   }
 }
 
+TEST(Scores, ARespondentWithARoundedSurveyWeightIsNotTestedOnItself) {
+  Random random(1);
+  std::string csv = "age,sex,school,w,y\n";
+  for (int i = 0; i < 400; ++i) {
+    csv += concat(20 + random.below(60), ",", random.below(2), ",", random.below(5), ",",
+                  500 + random.below(4'500), ",", random.below(5), "\n");
+  }
+  const Host host;
+  EXPECT_FALSE(
+      beats_baseline(comparison_of(read_text(csv, {.weight = "w"}, host.context()), memorisers())));
+  EXPECT_THAT(host.said(), mentions("look like survey weights"));
+}
+
 TEST(Scores, TheUnitOfSamplingWeightsChangesNothing) {
   const auto probabilities = [](double unit, WeightKind kind) {
     std::vector<std::string> lines = split(sample_csv(), '\n');

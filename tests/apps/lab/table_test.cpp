@@ -41,6 +41,13 @@ TEST(Table, UselessColumnsAreLeftOutAndPitfallsNamed) {
                                     "level '2' has fewer than 5 rows"));
 }
 
+TEST(Table, ACodeForAMissingValueIsNamed) {
+  const Host host;
+  read_text("a,b,y\n8.5,99,1\n-999,80,2\n-999,,1\n14,70,2\n", {}, host.context());
+  EXPECT_THAT(host.said(), mentions("'a' has -999 in 2 rows"));
+  EXPECT_THAT(host.said(), testing::Not(mentions("'b'")));
+}
+
 TEST(Table, CodesAndLabelsKeepTheirSpelling) {
   const lab::Table table = read_text(
       "c,g,y\n01,12345678901234567890,+1\n1,12345678901234567891,-1\n1.0,1.10,0\n1.10,1.1,1\n",

@@ -114,6 +114,10 @@ Metric parse_metric(std::string_view name) {
 Comparison compare(const Design& design, const CompareOptions& options, const Job& job,
                    const CompareHooks& hooks) {
   const Resampling resampling(design, options.fit.seed);
+  if (options.fit.balance && options.metric == Metric::mae) {
+    job.context().note(
+        "--balance gives up MAE for the rare levels' sake; the metric macro-mae rewards that");
+  }
   Comparison comparison;
   std::vector<Entrant> entrants;
   for (const std::string& spec : models_to_compare(options, design, job.registry())) {

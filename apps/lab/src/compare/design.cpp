@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compare/overlap.hpp"
+#include "frame/features.hpp"
 #include "model/training_rows.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/sdk/folds.hpp"
@@ -18,7 +19,13 @@ Design Design::split(std::shared_ptr<const Table> table, std::string splitter, s
   const TrainingRows rows(*table, all_rows(table->rows()), options, context);
   Split split = make_folds(splitter, rows.data(), Purpose::evaluation, context);
   if (!split.note.empty()) context.note(split.note);
-  RowSets copies = Copies(rows.data()).sets(table->rows());
+  const Copies found(rows.data());
+  if (found.are_in_doubt() && table->groups.keys.empty()) {
+    context.note(
+        "many rows have equal features and unequal levels, and count as independent; if they "
+        "rate one item, and new rows will be new items, name the item with --group");
+  }
+  RowSets copies = found.sets();
   if (!copies.are_all_alone()) {
     context.note(concat(table->rows() - copies.count(), " of ", table->rows(),
                         " rows are copies of others, and no fold tests a copy of a training row"));
@@ -49,8 +56,10 @@ Design Design::held_out(Table train, const std::filesystem::path& test, const Ta
   }
   warn_of_overlap(train, held, context);
 
-  Design design{.folds = {{.train = all_rows(train.rows()), .test = all_rows(held.rows())}},
-                .copies = copies_in(held, context).sets(held.rows())};
+  Design design{
+      .folds = {{.train = all_rows(train.rows()), .test = all_rows(held.rows())}},
+      .copies =
+          Copies(rows_of(held, to_matrix(held.features, all_rows(held.rows()), context))).sets()};
   design.train = std::make_shared<const Table>(std::move(train));
   design.test = std::make_shared<const Table>(std::move(held));
   return design;

@@ -21,10 +21,18 @@ std::size_t copied_rows(const Table& train, const Table& test, const Context& co
   }
   ranks.insert(ranks.end(), test.ranks.begin(), test.ranks.end());
 
-  const RowSets sets = Copies({.features = {cells.data(), ranks.size(), tested.columns()},
-                               .ranks = ranks,
-                               .level_values = test.levels.values})
-                           .sets(ranks.size());
+  const MatrixView both(cells.data(), ranks.size(), tested.columns());
+  if (std::ranges::equal(both.slice(0, train.rows()).cells(), tested.cells(), {}, key_of, key_of)) {
+    return test.rows();  // The training file again, however ordinary its rows.
+  }
+  std::vector<ColumnInfo> kinds;
+  for (const Column& column : train.features.columns) {
+    kinds.push_back({static_cast<ordkit_column_kind>(column.kind()), 0, 0, nullptr});
+  }
+  const RowSets sets =
+      Copies(
+          {.features = both, .ranks = ranks, .level_values = test.levels.values, .schema = kinds})
+          .sets();
   return static_cast<std::size_t>(
       std::ranges::count_if(std::span(sets.of_row).subspan(train.rows()),
                             [&](std::size_t set) { return sets.first_rows[set] < train.rows(); }));

@@ -11,7 +11,10 @@ namespace {
 
 /// The weights are those that the user names, or else the model's own if the file has them.
 TableOptions options_for(const Model& model, const ExplainOptions& options, const Source& source) {
-  TableOptions table{.target = model.target(), .weight = options.weight, .read = source.options()};
+  TableOptions table{.target = model.target(),
+                     .weight = options.weight,
+                     .weight_kind = options.weight_kind,
+                     .read = source.options()};
   if (Levels::of_numbers(model.levels().values).labels != model.levels().labels) {
     table.levels = model.levels().labels;
   }
@@ -21,7 +24,8 @@ TableOptions options_for(const Model& model, const ExplainOptions& options, cons
   }
   Json saved = parse_json(model.provenance());
   if (saved["weight"].is_string()) table.weight = saved["weight"];
-  if (saved["weight_kind"] == name_of(WeightKind::sampling))
+  if (options.weight_kind == WeightKind::by_value &&
+      saved["weight_kind"] == name_of(WeightKind::sampling))
     table.weight_kind = WeightKind::sampling;
   return table;
 }
@@ -51,6 +55,7 @@ std::string explain(const Model& model, const ExplainOptions& options, const Job
             {"schema", describe_columns(model)},
             {"has_probabilities", model.component().has_probabilities()},
             {"notes", model.notes()},
+            {"left_out", model.notes()},
             {"provenance", parse_json(model.provenance())},
             {"report", parse_json(model.component().report().json())}};
   if (!options.data.empty()) {

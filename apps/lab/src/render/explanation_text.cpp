@@ -151,7 +151,7 @@ std::string explanation_text(std::string_view json) {
       line("", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
                       levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
                       ") from ", plural(explanation["columns"].size(), "column")));
-  for (const Json& note : explanation["notes"]) out += line("", show(note));
+  for (const Json& note : explanation.value("left_out", Json::array())) out += line("", show(note));
   out += schema_text(explanation.value("schema", Json::array()));
   try {
     out += report_text(explanation["report"], "", "");

@@ -3,19 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "ordkit/host/usage_error.hpp"
 
 namespace ordkit::lab {
 namespace {
-
-/// Such as -9, -999 or 9999, well clear of the training values.
-bool is_missing_code(double value, Bounds seen) {
-  const double digits = std::log10(std::abs(value) + 1);
-  if (digits != std::floor(digits)) return false;
-  return value < 0 ? value < 2 * std::min(seen.low, 0.0) : digits > 1 && value > 2 * seen.high;
-}
 
 /// By Good and Turing, as many new rows have an unseen category as training rows had a lone one.
 double expected_unseen_share(const ColumnSummary& summary) {
@@ -29,6 +22,14 @@ double expected_unseen_share(const ColumnSummary& summary) {
 }
 
 }  // namespace
+
+bool is_missing_code(double value, Bounds others) {
+  const double digits = std::log10(std::abs(value) + 1);
+  if (digits != std::floor(digits) || value == 0 || value == 9) return false;
+  const double clearance = digits < 3 ? 2 : 1.25;
+  return value < clearance * std::min(others.low, 0.0) ||
+         value > clearance * std::max(others.high, 0.0);
+}
 
 Novelty::Novelty(const Schema& schema, std::span<const ColumnSummary> summaries)
     : schema_(schema), summaries_(summaries), watches_(schema.size()) {
@@ -57,7 +58,13 @@ Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& s
   if (is_date) margin = std::max(margin, ten_years);
 
   Watch watch{.seen = seen, .near = {seen.low - margin, seen.high + margin}};
-  if (is_date || median <= 0) return watch;
+  if (is_date) return watch;
+  if (median <= 0) {
+    const double tiny = (quantiles[15] - quantiles[5]) / 50;
+    const auto is_tiny = [&](double value) { return std::abs(value) < tiny; };
+    if (std::ranges::count_if(quantiles, is_tiny) <= 2) watch.tiny = tiny;
+    return watch;
+  }
   // A change of unit multiplies, and so shows near 0 as well.
   if (seen.low > median / 5) watch.near.low = std::max(watch.near.low, seen.low / 20);
   watch.same_unit = {std::min(usual.low, median / 1.5), std::max(usual.high, median * 1.5)};
@@ -87,7 +94,8 @@ void Novelty::add_values(Watch& watch, const Column& column, const Origin& origi
   std::size_t above = 0;
   for (std::size_t row = 0; row < values.size(); ++row) {
     const double value = values[row];
-    below += static_cast<std::size_t>(value < same_unit.low);
+    below += static_cast<std::size_t>(value < same_unit.low ||
+                                      (value != 0 && std::abs(value) < watch.tiny));
     above += static_cast<std::size_t>(value > same_unit.high);
     if (value >= seen.low && value <= seen.high) continue;
     if (std::isnan(value)) {
@@ -139,8 +147,8 @@ std::string Novelty::range(std::size_t column) const {
 std::string Novelty::about_unseen(std::size_t column, const Context& context) const {
   const Cells& unseen = watches_[column].unseen;
   if (unseen.rows == 0) return {};
-  std::string sentence = concat(unseen.first, " was not seen in training, and counts as average; ",
-                                share(unseen.rows), " have such a category there");
+  std::string sentence = concat(
+      unseen.first, " was not seen in training, and counts as average, as in ", share(unseen.rows));
   if (summaries_.empty() || is_unusual(unseen.rows, expected_unseen_share(summaries_[column]))) {
     return sentence;
   }
@@ -157,14 +165,14 @@ std::string Novelty::about_column(std::size_t column, const Context& context) co
   const std::size_t known = rows_ - watch.missing;
   const std::size_t shifted = std::max(watch.below, watch.above);
   if (known >= 10 && 5 * shifted >= 4 * known) {
-    return concat(subject, watch.below > watch.above ? "lower" : "higher",
+    return concat(subject, watch.below > watch.above ? "smaller" : "larger",
                   " than in nearly all of training (", range(column), ") in ", share(shifted),
                   "; is it in other units?");
   }
   if (watch.far.rows > 0) {
-    return concat(watch.far.first, " is far outside the training values, ", range(column), "; ",
-                  share(watch.far.rows),
-                  " are so. Is it in other units, a total, or a code for --missing?");
+    return concat(watch.far.first, " is far outside the training values, ", range(column),
+                  ", as in ", share(watch.far.rows),
+                  "; is it in other units, a total, or a code for --missing?");
   }
   const double usual = summaries_[column].missing_share;
   const std::size_t missing = watch.missing - std::min(watch.missing, empty_rows_.rows);
@@ -178,16 +186,20 @@ void Novelty::tell(const Context& context) const {
   constexpr std::size_t most_told = 10;
   if (rows_ == 0) return;
   if (empty_rows_.rows > 0) {
-    context.warn(concat(origin_.source, ", ", origin_.unit, " ", empty_rows_.first_line,
-                        ": every feature is missing, so the prediction says nothing of the row; ",
-                        share(empty_rows_.rows), " are so"));
+    context.warn(
+        concat(origin_.source, ", ", origin_.unit, " ", empty_rows_.first_line,
+               ": every feature is missing, so the prediction says nothing of the row, as in ",
+               share(empty_rows_.rows)));
   }
   std::size_t told = 0;
+  std::set<std::size_t> odd_lines;  // One such as a total is far off in many columns.
   std::vector<std::string> others;
   for (std::size_t j = 0; j < schema_.size(); ++j) {
     const std::string sentence = schema_[j].is_used ? about_column(j, context) : "";
     if (sentence.empty()) continue;
-    told++ < most_told ? context.warn(sentence) : others.push_back(schema_[j].name);
+    const Cells& far = watches_[j].far;
+    const bool is_told = far.rows == 1 && rows_ > 1 && !odd_lines.insert(far.first_line).second;
+    !is_told&& told++ < most_told ? context.warn(sentence) : others.push_back(schema_[j].name);
   }
   if (others.empty()) return;
   context.warn(concat(origin_.source, ": also unlike training: ", list_some(others)));

@@ -15,6 +15,9 @@
 
 namespace ordkit::lab {
 
+/// Such as -9, -999 or 9999, well clear of the other values.
+bool is_missing_code(double value, Bounds others);
+
 class Novelty {
 public:
   /// It borrows both. Without summaries, only unseen categories are told of.
@@ -39,6 +42,7 @@ private:
     Bounds seen{};
     Bounds near{};       ///< Beyond it, even one value is suspect.
     Bounds same_unit{};  ///< Few rows were beyond it on either side.
+    double tiny = 0;     ///< Few were this near 0, in a column that lies about it.
     Cells far{}, unseen{};
     std::size_t missing = 0, below = 0, above = 0;
   };

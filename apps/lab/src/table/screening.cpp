@@ -9,6 +9,7 @@
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "table/novelty.hpp"
 #include "table/row_numbers.hpp"
 #include "text/cells.hpp"
 #include "text/interner.hpp"
@@ -95,6 +96,27 @@ Finding is_lone_row_number(const Suspect& suspect) {
   return "is the only feature, but may just number the rows; if so, no score holds for new rows";
 }
 
+Finding has_missing_code(const Suspect& suspect) {
+  const std::span<const double> values = suspect.column.values();
+  const auto range_without = [&](double left_out) {
+    Bounds range{HUGE_VAL, -HUGE_VAL};
+    for (const double value : values) {
+      if (value != left_out) range = {std::min(range.low, value), std::max(range.high, value)};
+    }
+    return range;
+  };
+  if (suspect.column.kind() != ColumnKind::number) return std::nullopt;
+  const Bounds all = range_without(missing_value);
+  for (const double end : {all.low, all.high}) {
+    if (!is_missing_code(end, {0, 0}) || !is_missing_code(end, range_without(end))) continue;
+    return concat(
+        "has ", end, " in ",
+        plural(static_cast<std::size_t>(std::ranges::count(values, end)), "row"),
+        ", far from its other values; if that stands for a missing value, list it in --missing");
+  }
+  return std::nullopt;
+}
+
 /// A category's mean level never comes from a row's own group.
 Finding lies_within_groups(const Suspect& suspect) {
   constexpr std::size_t always_few = 12;
@@ -128,6 +150,7 @@ constexpr std::array column_checks{
     ColumnCheck{has_too_many_categories, Response::refuse},
     ColumnCheck{has_lookalikes, Response::warn},
     ColumnCheck{lies_within_groups, Response::warn},
+    ColumnCheck{has_missing_code, Response::warn},
     ColumnCheck{copies_target, Response::warn},
     ColumnCheck{is_lone_row_number, Response::warn},
 };

@@ -21,19 +21,8 @@ void repeat_rows(RowKeys& column, std::span<const std::size_t> rows) {
   if (!column.keys.empty()) column = {gather(column.keys, rows), column.shown.select(rows)};
 }
 
-/// It borrows from both.
-Dataset rows_of(const Table& table, const Matrix& features) {
-  return {.features = features,
-          .ranks = table.ranks,
-          .level_values = table.levels.values,
-          .weights = table.weights,
-          .times = table.times.keys,
-          .weight_kind = table.weight_kind};
-}
-
-void divide_rows(Table& table, const Context& context) {
-  auto [rows, weights] =
-      divide_counts(rows_of(table, to_matrix(table.features, all_rows(table.rows()), context)));
+void divide_rows(Table& table, CountParts parts) {
+  auto& [rows, weights] = parts;
   if (rows.size() == table.rows()) return;
   table.features = table.features.select(rows);
   table.ranks = gather(table.ranks, rows);
@@ -59,8 +48,13 @@ void scale_to_mean_1(std::span<double> weights) {
   for (double& weight : weights) weight /= mean;
 }
 
-Copies copies_in(const Table& table, const Context& context) {
-  return Copies(rows_of(table, to_matrix(table.features, all_rows(table.rows()), context)));
+Dataset rows_of(const Table& table, const Matrix& features) {
+  return {.features = features,
+          .ranks = table.ranks,
+          .level_values = table.levels.values,
+          .weights = table.weights,
+          .times = table.times.keys,
+          .weight_kind = table.weight_kind};
 }
 
 void settle_weights(Table& table, WeightKind kind, const Context& context) {
@@ -72,10 +66,22 @@ void settle_weights(Table& table, WeightKind kind, const Context& context) {
   const bool was_guessed = kind == WeightKind::by_value;
   if (weights_are_counts({.weights = table.weights, .weight_kind = kind})) {
     table.weight_kind = WeightKind::counts;
-    context.note(fmt::format("{} are counts, so {} stand for {:.15g}{}", subject,
-                             plural(table.rows(), "row"), total,
-                             was_guessed ? "; if not, pass --weight-kind sampling" : ""));
-    divide_rows(table, context);
+    const Matrix features = to_matrix(table.features, all_rows(table.rows()), context);
+    const Dataset rows = rows_of(table, features);
+    CountParts parts = divide_counts(rows);
+    const std::size_t divided = parts.rows.size();
+    const std::string sentence = fmt::format(
+        "{} are counts, so {} stand for {:.15g}{}", subject, plural(table.rows(), "row"), total,
+        divided == table.rows() || static_cast<double>(divided) == total
+            ? ""
+            : concat(", which folds and intervals take as ", divided, " rows"));
+    if (was_guessed && look_like_survey_weights(rows)) {
+      context.warn(sentence +
+                   "; but they look like survey weights, which need --weight-kind sampling");
+    } else {
+      context.note(sentence + (was_guessed ? "; if not, pass --weight-kind sampling" : ""));
+    }
+    divide_rows(table, std::move(parts));
   } else {
     table.weight_kind = WeightKind::sampling;
     context.note(concat(subject, " are sampling weights, and are scaled to a mean of 1",

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "ordkit/lab/table.hpp"
-#include "ordkit/sdk/copies.hpp"
 
 namespace ordkit::lab {
 
@@ -14,6 +13,7 @@ void settle_weights(Table& table, WeightKind kind, const Context& context);
 
 void scale_to_mean_1(std::span<double> weights);
 
-Copies copies_in(const Table& table, const Context& context);
+/// The table's labelled rows, with the matrix of its features. It borrows from both.
+Dataset rows_of(const Table& table, const Matrix& features);
 
 }  // namespace ordkit::lab

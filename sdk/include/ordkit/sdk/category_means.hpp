@@ -25,9 +25,7 @@ class CategoryMeans {
 public:
   /// It borrows what the dataset does.
   explicit CategoryMeans(const Dataset& data)
-      : data_(data),
-        fold_of_row_(deal(data)),
-        has_counts_(!data.weights.empty() && weights_are_counts(data)) {
+      : data_(data), fold_of_row_(deal(data)), has_counts_(has_counts(data)) {
     const auto levels = data.level_values;
     for (const double level : levels) {
       targets_.push_back((level - levels.front()) / (levels.back() - levels.front()));

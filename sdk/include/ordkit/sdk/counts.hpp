@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "ordkit/sdk/copies.hpp"
@@ -16,6 +15,20 @@ struct CountParts {
   std::vector<double> weights{};
 };
 
+/// A table of counts with many empty cells has small counts too. Rounded survey weights have none:
+/// each row is one respondent, who must not be both trained and tested on.
+inline bool look_like_survey_weights(const Dataset& data) {
+  constexpr std::size_t fewest_rows = 30;
+  const auto small = std::ranges::count_if(data.weights, [](double count) { return count < 3; });
+  if (data.rows() < fewest_rows || 50 * static_cast<std::size_t>(small) > data.rows()) return false;
+  const RowSets patterns = RowSets::of_equal(data.features);
+  const RowSets cells = RowSets::by(data.rows(), [&](std::size_t row) {
+    return patterns.of_row[row] * data.levels() + data.rank(row);
+  });
+  const std::size_t possible = patterns.count() * present_levels(data).size();
+  return 3 * cells.count() <= 2 * possible;
+}
+
 /// Held out whole, a count would take all rows of its kind from training. Up to 20,000 in all, a
 /// count becomes that many rows; beyond, larger parts bound the cost.
 inline CountParts divide_counts(const Dataset& data) {
@@ -24,12 +37,16 @@ inline CountParts divide_counts(const Dataset& data) {
   const double total = total_weight(data);
   const double part =
       std::ceil(total / std::max(most_expanded, parts_per_row * static_cast<double>(data.rows())));
-  // Copies stay in one fold, so dividing theirs would only cost time.
-  const auto copies = total > most_expanded ? std::optional(Copies(data)) : std::nullopt;
+  const Copies copies(data);
+  const bool are_respondents = look_like_survey_weights(data);
+  // Copies stay in one fold, so dividing theirs does no harm, but costs time.
+  const auto stays_whole = [&](std::size_t row) {
+    return copies.include(row) ? total > most_expanded : are_respondents;
+  };
   CountParts parts;
   for (std::size_t row = 0; row < data.rows(); ++row) {
     const double count = data.weight(row);
-    const double whole_parts = copies && copies->include(row) ? 1 : std::floor(count / part);
+    const double whole_parts = stays_whole(row) ? 1 : std::floor(count / part);
     const auto others = static_cast<std::size_t>(std::max(whole_parts - 1, 0.0));
     parts.rows.insert(parts.rows.end(), others + 1, row);
     parts.weights.insert(parts.weights.end(), others, part);

@@ -67,7 +67,7 @@ inline Split make_folds(const std::string& spec, const Dataset& data, Purpose pu
   Split split = split_rows(spec, data, purpose, context);
   const Copies copies(data);
   if (!copies.exist()) return split;
-  const RowSets sets = copies.sets(data.rows());
+  const RowSets sets = copies.sets();
   for (auto& [train, test] : split.folds) {
     std::vector<bool> is_tested(sets.count());
     for (const std::size_t row : test) is_tested[sets.of_row[row]] = true;
@@ -75,7 +75,9 @@ inline Split make_folds(const std::string& spec, const Dataset& data, Purpose pu
     if (!std::ranges::all_of(train, leaks)) {
       std::erase_if(train, leaks);
     } else if (purpose == Purpose::evaluation) {
-      throw Error(spec, " makes a fold whose training rows are all copies of its test rows");
+      context.warn(
+          "a fold's training rows are all copies of its test rows, so its scores hold only for "
+          "known rows");
     }
   }
   return split;

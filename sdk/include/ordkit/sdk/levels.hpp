@@ -59,6 +59,10 @@ inline bool weights_are_counts(const Dataset& data) {
                              [](double weight) { return weight == std::floor(weight); });
 }
 
+inline bool has_counts(const Dataset& data) {
+  return !data.weights.empty() && weights_are_counts(data);
+}
+
 /// How many rows the data stand for.
 inline double observations(const Dataset& data) {
   return weights_are_counts(data) ? total_weight(data) : static_cast<double>(data.rows());

@@ -36,7 +36,8 @@ public:
 
   void require_dates(std::size_t count) const {
     if (dates() >= count) return;
-    throw Error("needs at least ", count, " distinct dates, but the rows have ", dates());
+    throw Error("needs at least ", count, " distinct dates, but the rows have ", dates(),
+                dates() > 1 ? "; ask for fewer folds, or use chronological" : "");
   }
 
   /// Of the dates `first` to `last`, the one with closest to `share` of all rows before it.

@@ -14,6 +14,7 @@ struct ExplainOptions {
   /// Rows to measure each column's effect on and, if they have the target, its importance.
   std::filesystem::path data{};
   std::string weight{};  ///< Its column of weights; by default, the one that the model had.
+  WeightKind weight_kind = WeightKind::by_value;
   ReadOptions read{};
   std::uint64_t seed = 0;
 };
