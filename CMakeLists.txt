@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(ordkit VERSION 0.3.0 DESCRIPTION "Ordinal regression from a table" LANGUAGES C CXX)
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pyproject.toml)
+project(ordkit VERSION ${version} DESCRIPTION "Ordinal regression from a table" LANGUAGES C CXX)
 
 option(ORDKIT_TESTS "Build the tests" OFF)
 option(ORDKIT_BENCHMARKS "Build the benchmarks" OFF)

@@ -1,11 +1,25 @@
 # Everything here is private to the libraries: users of the installed package need none of it.
 
-find_package(Boost 1.74 REQUIRED)
+include(cmake/Conda.cmake)
+ordkit_foreign_conda_environments(foreign)
+list(APPEND CMAKE_IGNORE_PREFIX_PATH ${foreign})
+
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(date REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)  # Eigen 5 refuses a request for any other major version.
+  message(FATAL_ERROR "ordkit needs Eigen 3.4 or later, not ${Eigen3_VERSION}")
+endif()
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+# Where GNU libiconv is in reach, its header hides the C library's, so it must be linked too.
+find_library(Iconv_LIBRARY iconv)
+if(Iconv_LIBRARY)
+  set(Iconv_IS_BUILT_IN OFF)
+else()
+  unset(Iconv_LIBRARY CACHE)
+endif()
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
@@ -31,4 +45,5 @@ if(ORDKIT_XGBOOST)
   ordkit_find_library(xgboost xgboost/c_api.h)
 endif()
 
-find_file(ORDKIT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_file(ORDKIT_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
+  PATHS /usr/share/javascript/chart.js REQUIRED)

@@ -15,7 +15,9 @@ ordkit_publish(ordkit_lab lab)
 
 file(GLOB resources CONFIGURE_DEPENDS report/*
   "${PROJECT_SOURCE_DIR}/sdk/starter/*.cpp" "${PROJECT_SOURCE_DIR}/sdk/starter/*.in")
-list(APPEND resources "${ORDKIT_CHART_JS}")
+# Its versions name the file differently.
+configure_file("${ORDKIT_CHART_JS}" chart.js COPYONLY)
+list(APPEND resources "${CMAKE_CURRENT_BINARY_DIR}/chart.js")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 add_custom_command(OUTPUT resources.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=resources.cpp "-DFILES=${resources}" -P "${embed}"

@@ -1,4 +1,4 @@
-"""How often a default model beats the baseline by "more than noise" where nothing can be learned."""
+"""How often a default model beats the baseline by "more than noise" on tables of noise."""
 
 import json
 import random

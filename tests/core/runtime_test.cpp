@@ -1,7 +1,14 @@
 #include "ordkit/host/runtime.hpp"
 
-#include <atomic>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <latch>
+#include <map>
+
+#include "../../core/src/cpu_quota.hpp"
+#include "support/files.hpp"
 #include "support/host.hpp"
 #include "support/rows.hpp"
 
@@ -14,6 +21,48 @@ std::string failure_of(const std::string& spec) {
     static_cast<void>(fit_component<OrdinalModel>(spec, rows.data(), context())
                           ->predict(rows.features, context()));
   });
+}
+
+TEST(Pool, AForkedChildHasThreadsToo) {
+  const Host host;
+  if (host.context().threads() < 2) GTEST_SKIP() << "one core";
+  // The tasks wait for each other, so they end only if both run at once.
+  const auto run_side_by_side = [&] {
+    std::latch both(2);
+    host.context().parallel_for(2, [&](std::size_t /*task*/) { both.arrive_and_wait(); });
+  };
+  run_side_by_side();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    run_side_by_side();
+    _exit(0);
+  }
+  run_side_by_side();
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST(Pool, TheTightestQuotaOfEitherKindOfControlGroupCounts) {
+  const auto quota_with = [](const std::map<std::string, std::string>& files) {
+    const Scratch root;
+    for (const auto& [name, text] : files) {
+      std::filesystem::create_directories((root.path() / name).parent_path());
+      root.write(name, text);
+    }
+    return cpu_quota(root.path());
+  };
+  EXPECT_EQ(quota_with({{"proc/self/cgroup", "0::/\n"}, {"sys/fs/cgroup/cpu.max", "max 100000\n"}}),
+            std::nullopt);
+  EXPECT_EQ(quota_with({{"proc/self/cgroup", "0::/pod/task\n"},
+                        {"sys/fs/cgroup/pod/cpu.max", "250000 100000\n"},
+                        {"sys/fs/cgroup/pod/task/cpu.max", "800000 100000\n"}}),
+            3);
+  EXPECT_EQ(quota_with({{"proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n"},
+                        {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n"},
+                        {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}),
+            1);
 }
 
 TEST(Pool, RunsEveryNestedTaskOnce) {

@@ -1,5 +1,6 @@
 """Any model spec as a scikit-learn classifier."""
 
+import datetime
 import json
 import pathlib
 from collections.abc import Sequence
@@ -8,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from . import _native
+from ._base import LevelClassifier
 from ._frames import (
     Floats,
     as_categories,
@@ -22,15 +23,26 @@ from ._frames import (
     make_frame,
 )
 from ._host import Folders, Path, Spec, seed_of, session, spec_text
+from ._interchange import as_pandas
 from ._native import Column
-from ._scale import costs_of, levels_from_names, levels_of, names_of, ranks_of
+from ._scale import as_spelled_in, costs_of, levels_from_names, levels_of, names_of, ranks_of
 
 
 def _has_names(X: Any) -> bool:
-    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
+
+
+def _holds_times_or_text(array: NDArray[Any]) -> bool:
+    """As a frame of mixed columns does, once a meta-estimator has made an array of it."""
+    kinds = (str, datetime.date, datetime.time, datetime.timedelta, pd.Period)
+    if array.dtype.kind != "O":
+        return array.dtype.kind in "mM"
+    return any(isinstance(cell, kinds) for cell in array.flat)
 
 
 def _columns_of(X: Any) -> list[Column]:
+    if isinstance(X, np.ndarray) and X.ndim == 2 and _holds_times_or_text(X):
+        X = pd.DataFrame(X)
     if isinstance(X, pd.DataFrame):
         return [as_column(column) for _, column in X.items()]
     cells = check_array(X, dtype=float, ensure_all_finite="allow-nan")
@@ -50,7 +62,7 @@ def _gives_probabilities(estimator: "OrdinalClassifier") -> bool:
         return True  # fit will say what is wrong with the spec.
 
 
-class OrdinalClassifier(ClassifierMixin, BaseEstimator):
+class OrdinalClassifier(LevelClassifier):
     """Predicts ordered levels with any ordkit model.
 
     Parameters
@@ -60,7 +72,8 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         ``GridSearchCV`` reach into it with names such as ``model__dropout`` and
         ``model__regressor__k``.
     levels : array-like, optional
-        The levels, lowest first. Needed for words, unless ``y`` is an ordered categorical.
+        The levels, lowest first. Needed for words, unless ``y`` is an ordered categorical or
+        an enum; and even then under ``cross_val_predict``, voting or bagging, which recode ``y``.
     cost : array-like of shape (levels, levels), optional
         True level by predicted level. By default, their distance. A frame is read by its labels.
     balance : bool
@@ -80,8 +93,10 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
+    levels_ : ndarray
+        The levels, lowest first.
     classes_ : ndarray
-        The levels, in order.
+        The same, sorted as scikit-learn sorts them.
     report_ : dict
         What the components report about the fit.
     """
@@ -122,11 +137,13 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         """Fit on an array or a frame. Inner folds keep each time and each group whole."""
         if y is None:
             raise ValueError("OrdinalClassifier requires y to be passed, but the target y is None")
+        X, y, sample_weight = as_pandas(X), as_pandas(y), as_pandas(sample_weight)
         features = _columns_of(X)
-        names = list(X.columns) if _has_names(X) else _positional_names(len(features))
+        names = list(map(str, X.columns)) if _has_names(X) else _positional_names(len(features))
         labels = column_or_1d(y, warn=True)
-        classes = levels_of(y, self.levels)
-        levels, ranks = names_of(classes), ranks_of(labels, classes)
+        scale = levels_of(y, self.levels)
+        spelled = as_spelled_in(labels, scale)
+        levels, ranks = names_of(scale), ranks_of(labels, spelled)
         weights = None if sample_weight is None else checked_weights(sample_weight)
         if weights is not None and len(weights) == len(ranks) and np.ptp(ranks[weights > 0]) == 0:
             raise ValueError("the rows that have weight hold only one class")
@@ -148,7 +165,7 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             target,
             levels,
             time="" if time is None else add("time", as_column(time)),
-            group="" if groups is None else add("group", as_categories(pd.Series(groups))),
+            group="" if groups is None else add("group", as_categories(groups)),
             weight="" if weights is None else add(weight_name, Column.numbers(weights)),
             weight_kind=None if weights is None else self.weight_kind,
             # An array holds only what its user chose.
@@ -156,22 +173,24 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
             categorical=categorical_names(X) if _has_names(X) else [],
         )
         host = self._session()
-        table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, classes))
+        table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, scale))
         fit_options = _native.FitOptions(
             seed_of(self.random_state), self.inner_split, bool(self.balance)
         )
         fitted = table.into_model(host, spec_text(self.model), fit_options)
-        return self._adopt(fitted, classes, names, named=_has_names(X))
+        return self._adopt(fitted, spelled, names, named=_has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The level of each row. A frame's columns are matched by name."""
         ranks, _ = self._predict(X)
-        return self.classes_[ranks]
+        return self.levels_[ranks]
 
     @available_if(_gives_probabilities)
     def predict_proba(self, X: Any) -> Floats:
-        """The probability of each level, in the order of ``classes_``."""
-        return self._predict(X)[1]
+        """The probability of each level, in the order of ``classes_``, not of ``levels_``."""
+        probabilities = self._predict(X)[1]
+        order = np.argsort(self.levels_)
+        return probabilities if np.all(np.diff(order) > 0) else probabilities[:, order]
 
     def save(self, path: Path) -> None:
         """Write a model file, which ``ordkit.load`` and the command line both read."""
@@ -218,10 +237,10 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         return json.loads(self._session().describe(spec_text(spec or self.model)))
 
     def _adopt(
-        self, fitted: _native.Model, classes: NDArray[Any], names: list[str], *, named: bool
+        self, fitted: _native.Model, levels: NDArray[Any], names: list[str], *, named: bool
     ) -> "OrdinalClassifier":
         self._fitted = fitted
-        self.classes_: NDArray[Any] = classes
+        self._set_levels(levels)
         self.report_ = json.loads(fitted.report)
         self.n_features_in_ = len(names)
         if named:
@@ -232,9 +251,10 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
 
     def _predict(self, X: Any) -> tuple[NDArray[np.int32], Floats]:
         check_is_fitted(self)
+        X = as_pandas(X)
         features = _columns_of(X)
         if hasattr(self, "feature_names_in_") and _has_names(X):
-            names = list(X.columns)
+            names = list(map(str, X.columns))
         else:
             names = list(getattr(self, "feature_names_in_", _positional_names(self.n_features_in_)))
         if len(names) != len(features):
@@ -254,12 +274,12 @@ def load(
     ``feature_names_in_`` gives them. Those of a model fitted on an array are named x0, x1, ...
     """
     fitted = _native.Model.from_bytes(session(n_jobs, plugin_dirs), pathlib.Path(path).read_bytes())
-    classes = levels_from_names(fitted.labels)
+    scale = levels_from_names(fitted.labels)
     saved = json.loads(fitted.provenance)
     estimator = OrdinalClassifier(
         fitted.spec,
-        levels=classes,
-        cost=np.reshape(saved["cost"], (len(classes), -1)) if "cost" in saved else None,
+        levels=scale,
+        cost=np.reshape(saved["cost"], (len(scale), -1)) if "cost" in saved else None,
         balance=saved["balance"],
         weight_kind=saved.get("weight_kind"),
         inner_split=saved["inner_split"],
@@ -267,4 +287,4 @@ def load(
         n_jobs=n_jobs,
         plugin_dirs=plugin_dirs,
     )
-    return estimator._adopt(fitted, classes, fitted.columns, named=True)
+    return estimator._adopt(fitted, scale, fitted.columns, named=True)

@@ -1,4 +1,4 @@
-"""From pandas and NumPy to the host's frames."""
+"""From any frame or array to the host's frames."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,26 +9,34 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 
 from . import _native
+from ._interchange import as_pandas
 from ._native import Column
 
 Floats = NDArray[np.float64]
-_DAY = pd.Timedelta(days=1)
+_DAY = np.timedelta64(1, "D")
 
 
 def as_categories(values: Any) -> Column:
-    codes, distinct = pd.factorize(values)
+    series = pd.Series(as_pandas(values))
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:  # Lists and the like.
+        codes, distinct = pd.factorize(series.map(str, na_action="ignore"))
     merged, names = pd.factorize(np.array([str(value) for value in distinct], dtype=object))
     return Column.categories(np.append(merged, -1).astype(np.int32)[codes], list(names))
 
 
 def as_column(values: Any) -> Column:
     """Whatever is no number or time goes as its text, to be read as a file's cells would be."""
-    series = pd.Series(values).infer_objects()
-    if pd.api.types.is_datetime64_any_dtype(series):
-        elapsed = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
-        return Column.dates((elapsed / _DAY).to_numpy(dtype=float))
-    if pd.api.types.is_timedelta64_dtype(series):
-        return Column.durations((series / _DAY).to_numpy(dtype=float))
+    series = pd.Series(as_pandas(values)).infer_objects()
+    if isinstance(series.dtype, pd.PeriodDtype) and series.dt.freq.name.startswith("W"):
+        series = series.dt.asfreq("D", "start")  # A week's text is two dates.
+    # In NumPy, each unit keeps its own range: nanoseconds would end in 1677.
+    if series.dtype.kind == "M":
+        moments = pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy()
+        return Column.dates((moments - np.datetime64(0, "D")) / _DAY)
+    if series.dtype.kind == "m":
+        return Column.durations(pd.to_timedelta(series).to_numpy() / _DAY)
     if pd.api.types.is_complex_dtype(series):
         raise ValueError("Complex data not supported")
     kind = pd.api.types.infer_dtype(series)
@@ -42,7 +50,8 @@ def categorical_names(frame: pd.DataFrame) -> list[str]:
 
 
 def comparable_cells(X: Any, rows: int) -> Floats:
-    """Numbers that are equal where the rows of ``X`` are. It has no columns if ``X`` is no table."""
+    """Numbers that are equal where the rows of ``X`` are. With no columns if it is no table."""
+    X = as_pandas(X)
     if X is None or issparse(X) or np.ndim(X) != 2:
         return np.empty((rows, 0))
     columns = [
@@ -69,7 +78,7 @@ def floats_or_none(values: ArrayLike | None) -> Floats | None:
 
 
 def checked_weights(sample_weight: ArrayLike) -> Floats:
-    weights = np.asarray(sample_weight, dtype=float)
+    weights = np.asarray(as_pandas(sample_weight), dtype=float)
     if weights.ndim != 1 or not np.all(weights >= 0):
         raise ValueError("sample_weight must hold one number of 0 or more for each row")
     if not weights.any():

@@ -21,6 +21,7 @@ Spec = str | dict[str, Any]
 _log = logging.getLogger("ordkit")
 
 OPTION_NAMES = {
+    "--target": "target=",
     "--levels": "levels=",
     "--time": "time=",
     "--group": "groups=",

@@ -8,16 +8,29 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
 
 from ._frames import Floats, floats_or_none
+from ._interchange import as_pandas
+
+
+def labels_of(y: Any) -> NDArray[Any]:
+    return np.asarray(as_pandas(y)).ravel()
+
+
+def own_order(y: Any) -> NDArray[Any] | None:
+    """The categories of an ordered categorical or an enum, which may be a frame's one column."""
+    y = as_pandas(y)
+    dtype = y.dtypes.iloc[0] if isinstance(y, pd.DataFrame) else getattr(y, "dtype", None)
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return np.asarray(dtype.categories)
+    return None
 
 
 def levels_of(y: Any, declared: ArrayLike | None, *, allow_fractions: bool = False) -> NDArray[Any]:
     """The declared levels, an ordered categorical's categories, or the sorted numbers in ``y``."""
     if declared is not None:
         return np.asarray(declared)
-    dtype = getattr(y, "dtype", None)
-    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
-        return np.asarray(dtype.categories)
-    labels = np.asarray(y).ravel()
+    if (order := own_order(y)) is not None:
+        return order
+    labels = labels_of(y)
     found = np.asarray(pd.Series(labels).dropna().drop_duplicates().infer_objects())
     if found.dtype.kind not in "biuf":
         raise ValueError(
@@ -31,6 +44,26 @@ def levels_of(y: Any, declared: ArrayLike | None, *, allow_fractions: bool = Fal
             )
         check_classification_targets(labels.astype(found.dtype))
     return np.sort(found)
+
+
+def as_spelled_in(labels: NDArray[Any], levels: NDArray[Any]) -> NDArray[Any]:
+    """``levels``, or their codes if ``labels`` holds those.
+
+    Before they call ``fit``, ``cross_val_predict``, voting and bagging replace each label by its
+    place among the sorted labels.
+    """
+    is_coded = labels.dtype.kind in "iu" and 0 <= labels.min(initial=0) <= labels.max(
+        initial=0
+    ) < len(levels)
+    if not is_coded or np.all(pd.Index(levels).get_indexer(labels) >= 0):
+        return levels
+    if labels.max() < len(levels) - 1:
+        raise ValueError(
+            f"the labels 0 to {labels.max()} are not the levels {levels.tolist()}. If scikit-learn "
+            "has recoded them, a level has no rows here, and the codes cannot tell which: leave "
+            "it out of levels=, or give y as whole numbers in the levels' order"
+        )
+    return np.argsort(np.argsort(levels))
 
 
 def names_of(levels: NDArray[Any]) -> list[str]:
@@ -82,7 +115,7 @@ def costs_of(cost: ArrayLike | None, levels: NDArray[Any]) -> Floats | None:
 
 
 def ranks_of(y: Any, levels: NDArray[Any]) -> NDArray[np.int32]:
-    labels = np.asarray(y).ravel()
+    labels = labels_of(y)
     ranks = pd.Index(levels).get_indexer(labels)
     if (ranks < 0).any():
         raise ValueError(

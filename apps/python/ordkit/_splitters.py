@@ -1,7 +1,7 @@
 """ordkit's splitters, for scikit-learn's ``cv=``."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,8 @@ from sklearn.model_selection import BaseCrossValidator
 from . import _native
 from ._frames import Floats, as_column, comparable_cells
 from ._host import Folders, seed_of, session
+from ._interchange import as_pandas
+from ._scale import labels_of
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
@@ -27,10 +29,10 @@ def make_folds(
     inner: bool,
 ) -> list[Fold]:
     """``cells`` tell which rows are copies. ``y`` stratifies, so its labels need no order."""
-    ranks, strata = pd.factorize(np.asarray(y).ravel(), sort=True, use_na_sentinel=False)
+    ranks, strata = pd.factorize(labels_of(y), sort=True, use_na_sentinel=False)
     labels = _native.Labels(ranks.astype(np.int32), [str(k) for k in range(max(len(strata), 2))])
     times = None if time is None else as_column(time).ticks(host)
-    keys = None if groups is None else pd.factorize(pd.Series(groups))[0]
+    keys = None if groups is None else pd.factorize(pd.Series(as_pandas(groups)))[0]
     if keys is not None and (keys < 0).any():
         raise ValueError(f"the group of row {keys.argmin()} is missing")
     folds = labels.split(host, spec, cells, times, keys, seed, inner)
@@ -39,6 +41,8 @@ def make_folds(
 
 class Splitter(BaseCrossValidator):
     """Any splitter plugin, from its spec. ``time`` has a date or a number for each row."""
+
+    __metadata_request__split: ClassVar = {"groups": True}
 
     def __init__(
         self,
@@ -74,7 +78,9 @@ class Splitter(BaseCrossValidator):
         )
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """The number of folds, which may depend on the rows."""
+        """The number of folds. Only a splitter such as ``by-group`` needs the rows to tell."""
+        if all(rows is None for rows in (X, y, groups, self.time)):
+            X = np.empty((1_000, 0))
         return len(list(self.split(X, y, groups)))
 
     def __repr__(self) -> str:

@@ -6,33 +6,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.base import MetaEstimatorMixin
+from sklearn.utils import get_tags, indexable
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
+from ._base import LevelClassifier
+from ._foreign import fit_clone, inputs_of
 from ._frames import Floats, checked_weights, comparable_cells
 from ._host import Folders, seed_of, session
-from ._scale import costs_of, levels_of, names_of, ranks_of
+from ._interchange import as_pandas
+from ._scale import as_spelled_in, costs_of, levels_of, names_of, ranks_of
 from ._splitters import Fold, make_folds
-
-
-def _fit(regressor: Any, X: Any, target: Floats, weights: Floats | None) -> Any:
-    return clone(regressor).fit(
-        X, target, **({} if weights is None else {"sample_weight": weights})
-    )
 
 
 def _held_out_scores(
     regressor: Any, X: Any, target: Floats, fold: Fold, weights: Floats | None
 ) -> Any:
     train, test = fold
-    fitted = _fit(regressor, _safe_indexing(X, train), target[train], weights)
-    return fitted.predict(_safe_indexing(X, test))
+    fitted = fit_clone(regressor, inputs_of(regressor, X, train, train), target[train], weights)
+    return fitted.predict(inputs_of(regressor, X, test, train))
 
 
-class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
+class ThresholdClassifier(MetaEstimatorMixin, LevelClassifier):
     """Turns a regressor's scores into levels, by cuts fitted on its out-of-fold scores.
 
     Parameters
@@ -48,8 +45,8 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    classes_ : ndarray
-        The levels, in order.
+    levels_, classes_ : ndarray
+        The levels, lowest first; and sorted as scikit-learn sorts them.
     regressor_ : estimator
         Refitted on all rows.
     cuts_ : ndarray
@@ -92,12 +89,14 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
             raise ValueError(
                 "ThresholdClassifier requires y to be passed, but the target y is None"
             )
+        y, time, groups = as_pandas(y), as_pandas(time), as_pandas(groups)
         X, labels, *_ = indexable(X, column_or_1d(y, warn=True), sample_weight, time, groups)
-        classes = levels_of(y, self.levels)
-        levels, ranks = names_of(classes), ranks_of(labels, classes)
+        scale = levels_of(y, self.levels)
+        spelled = as_spelled_in(labels, scale)
+        levels, ranks = names_of(scale), ranks_of(labels, spelled)
         target = np.array(_native.level_values(levels))[ranks]
         weights = None if sample_weight is None else checked_weights(sample_weight)
-        regressor = _fit(self.regressor, X, target, weights)
+        regressor = fit_clone(self.regressor, X, target, weights)
 
         host, seed = session(plugin_dirs=self.plugin_dirs), seed_of(self.random_state)
         cells = comparable_cells(X, len(ranks))
@@ -125,11 +124,11 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         scores = np.concatenate(Parallel(n_jobs=self.n_jobs)(tasks)).ravel().astype(float)
         tested = np.concatenate([test for _, test in folds])
         held_out = _native.Labels(
-            ranks[rows[tested]], levels, weights_of(tested), costs_of(self.cost, classes)
+            ranks[rows[tested]], levels, weights_of(tested), costs_of(self.cost, scale)
         )
         cuts, report = held_out.fit_cuts(host, self.mapper, scores, seed)
 
-        self.classes_: NDArray[Any] = classes
+        self._set_levels(spelled)
         self.regressor_, self.cuts_, self.report_ = regressor, np.array(cuts), json.loads(report)
         return self
 
@@ -139,7 +138,7 @@ class ThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         scores = np.ravel(self.regressor_.predict(X))
         if np.isnan(scores).any():
             raise ValueError("the regressor gave a score that is NaN")
-        return self.classes_[np.searchsorted(self.cuts_, scores, side="right")]
+        return self.levels_[np.searchsorted(self.cuts_, scores, side="right")]
 
     @property
     def n_features_in_(self) -> int:

@@ -7,6 +7,8 @@
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro's signature
   using namespace ordkit;
   using namespace ordkit::python;
+  // Objects that a daemon thread holds at exit, as Dask's do, are no leak.
+  nb::set_leak_warnings(false);
   module.attr("version") = ORDKIT_VERSION;
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
 
@@ -33,4 +35,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   bind_components(module);
   bind_frames(module);
   bind_tables(module);
+  bind_contests(module);
 }

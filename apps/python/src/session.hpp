@@ -40,6 +40,10 @@ inline MatrixView view_of(const Array<double, 2>& array) {
   return {array.data(), array.shape(0), array.shape(1)};
 }
 
+inline nb::bytes to_python(const std::string& bytes) {
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
 /// A NumPy array that takes over `items`.
 template <class T>
 nb::ndarray<nb::numpy, T> to_numpy(std::vector<T> items,
@@ -95,6 +99,7 @@ private:
 };
 
 void bind_components(nb::module_& module);
+void bind_contests(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_tables(nb::module_& module);
 

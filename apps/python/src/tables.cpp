@@ -1,5 +1,4 @@
-// Tables, models and comparisons.
-#include "ordkit/lab/compare.hpp"
+// Tables and models.
 #include "ordkit/lab/model.hpp"
 #include "session.hpp"
 
@@ -11,9 +10,6 @@ using lab::Frame;
 using lab::Model;
 using lab::Table;
 using Texts = std::vector<std::string>;
-
-std::string from_python(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-nb::bytes to_python(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
 /// Empties the frame.
 std::shared_ptr<Table> make_table(Frame& frame, const Session& session,
@@ -40,59 +36,6 @@ nb::tuple predict(const Model& model, const Session& session, Frame& frame) {
   const std::size_t levels = probabilities.columns();
   return nb::make_tuple(to_numpy(std::move(ranks)),
                         to_numpy(std::move(probabilities).release(), {rows, levels}));
-}
-
-/// A design, and how to compare models on it.
-struct Contest {
-  lab::Design design;
-  lab::CompareOptions options;
-};
-
-void make_contest(Contest* self, const Session& session, const std::shared_ptr<Table>& table,
-                  const std::string& split, const Texts& models, const std::string& metric,
-                  const lab::FitOptions& fit, bool explain) {
-  lab::CompareOptions options{
-      .models = models, .metric = lab::parse_metric(metric), .fit = fit, .explain = explain};
-  lab::Design design = session.run(
-      [&](const Job& job) { return lab::Design::split(table, split, fit.seed, job.context()); });
-  options.models = lab::models_to_compare(options, design, session.registry());
-  new (self) Contest{std::move(design), std::move(options)};
-}
-
-nb::bytes run_fold(const Contest& contest, const Session& session, const std::string& spec,
-                   std::size_t fold) {
-  return to_python(session.run([&](const Job& job) {
-    return lab::run_fold(contest.design, spec, fold, contest.options,
-                         lab::fold_context(contest.design, fold, job.context()))
-        .to_bytes();
-  }));
-}
-
-/// `finished`, unless it is empty, has what `run_fold` gave elsewhere: for each spec and fold,
-/// the result's bytes, or else the message of its failure.
-std::string compare(const Contest& contest, const Session& session,
-                    const std::map<std::string, std::vector<nb::object>>& finished,
-                    const Texts& warnings) {
-  std::map<std::string, std::vector<std::pair<bool, std::string>>> results;
-  for (const auto& [spec, folds] : finished) {
-    for (const nb::object& fold : folds) {
-      const bool failed = nb::isinstance<nb::str>(fold);
-      results[spec].emplace_back(
-          failed, failed ? nb::cast<std::string>(fold) : from_python(nb::cast<nb::bytes>(fold)));
-    }
-  }
-  lab::CompareHooks hooks;
-  if (!results.empty()) {
-    hooks.run_fold = [&](const std::string& spec, std::size_t fold, const Context& /*context*/) {
-      const auto& [failed, text] = results.at(spec).at(fold);
-      if (failed) throw Error(text);
-      return lab::FoldResult::from_bytes(text);
-    };
-  }
-  return session.run([&](const Job& job) {
-    for (const std::string& warning : warnings) job.context().warn(warning);
-    return lab::compare(contest.design, contest.options, job, hooks).json;
-  });
 }
 
 void bind_options(nb::module_& module) {
@@ -153,13 +96,6 @@ void bind_tables(nb::module_& module) {
       .def_prop_ro("has_probabilities",
                    [](const Model& model) { return model.component().has_probabilities(); })
       .def_prop_ro("report", [](const Model& model) { return model.component().report().json(); });
-
-  nb::class_<Contest>(module, "Contest")
-      .def("__init__", make_contest)
-      .def_prop_ro("specs", [](const Contest& contest) { return contest.options.models; })
-      .def_prop_ro("folds", [](const Contest& contest) { return contest.design.folds.size(); })
-      .def("run_fold", run_fold)
-      .def("compare", compare);
 }
 
 }  // namespace ordkit::python

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 
 import joblib
 import numpy as np
@@ -10,12 +12,14 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeClassifier
 
 MODELS = [
     "knn+dijkstra",
     "cumulative-forest(trees=30)",
     "corn(epochs=20)",
     "corn(learning_rate=1e6)",
+    ("tree", DecisionTreeClassifier(random_state=0)),
 ]
 
 
@@ -28,7 +32,7 @@ def client():
 
 def ranking(table, **options):
     with pytest.warns(ordkit.OrdkitWarning, match="failed: fold 1/corn: training diverged"):
-        frame = ordkit.compare(table, "y", time="day", models=MODELS, **options)
+        frame = ordkit.compare(table, "y", time="day", ignore="site", models=MODELS, **options)
     return frame.drop(columns=["fit_seconds", "predict_seconds"])
 
 
@@ -61,3 +65,16 @@ def test_joblib_spreads_estimators_over_the_cluster(numbers, client):
     with joblib.parallel_config("dask"):
         spread = cross_val_score(estimator, *numbers, n_jobs=2)
     np.testing.assert_array_equal(spread, cross_val_score(estimator, *numbers))
+
+
+def test_a_run_exits_without_a_word_of_leaks():
+    script = """
+import distributed, ordkit, pandas
+client = distributed.Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None)
+rows = pandas.DataFrame({"x": [i % 7 for i in range(50)], "y": [i % 2 for i in range(50)]})
+ordkit.compare(rows, "y", models="ridge+round", client=client)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], check=True, capture_output=True, text=True
+    )
+    assert "nanobind" not in done.stderr

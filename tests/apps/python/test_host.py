@@ -47,7 +47,7 @@ def test_categoricals_give_the_order_and_columns_match_by_name(table):
     words = pd.Series(pd.Categorical.from_codes(table.y - 1, order, ordered=True))
     model = OrdinalClassifier("ordered-logit").fit(table[FEATURES], words)
     by_number = OrdinalClassifier("ordered-logit").fit(table[FEATURES], table.y)
-    assert list(model.classes_) == order
+    assert list(model.levels_) == order
     shuffled = table[table.columns[::-1]].rename(columns=str.upper)
     assert list(model.predict(shuffled)) == [order[y - 1] for y in by_number.predict(table)]
     with pytest.raises(ValueError, match="levels="):

@@ -22,5 +22,6 @@ def test_a_pickle_opens_whole_and_predicts_as_it_did():
         assert list(levels) == list(expected.prediction)
         columns = [f"p_{level}" for level in estimator.classes_]
         np.testing.assert_allclose(probabilities, expected[columns], atol=1e-5)
+        assert list(estimator.classes_) == sorted(estimator.levels_)
         assert estimator.report_["name"] == "auto"
         assert list(estimator.feature_names_in_) == ["size", "kind", "ticked", "day", "age"]

@@ -7,10 +7,12 @@ import joblib
 import numpy as np
 import ordkit
 import pytest
+import sklearn
 from lightgbm import LGBMRegressor
 from ordkit import OrdinalClassifier, ThresholdClassifier
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
@@ -24,7 +26,7 @@ def expected_failures(estimator):
     if getattr(estimator, "model", "") == "ordered-logit(l2=1,decision=mode)":
         failures["check_classifiers_train"] = "its three blobs are not in order along any line"
     else:
-        reason = "repeating a row changes the random folds, where weighting it does not"
+        reason = "the check shuffles its weighted rows, which changes the random folds"
         failures["check_sample_weight_equivalence_on_dense_data"] = reason
         failures["check_sample_weight_equivalence_on_sparse_data"] = reason
     return failures
@@ -108,3 +110,49 @@ def test_thresholds_undo_the_shrinkage_of_any_regressor(table, numbers):
         np.testing.assert_array_equal(
             pickle.loads(pickle.dumps(tuned)).predict(X), tuned.predict(X)
         )
+
+
+def test_routing_brings_groups_to_the_splitter_and_weights_to_the_scorer(numbers):
+    X, y = numbers
+    groups, weights = np.arange(300) // 10, 0.5 + y
+    folds = list(ordkit.Splitter().split(X, y, groups))
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = OrdinalClassifier("ordered-logit").set_fit_request(sample_weight=False)
+        found = cross_validate(
+            model,
+            X,
+            y,
+            cv=ordkit.Splitter(),
+            scoring={"mae": ordkit.scorer("mae")},
+            params={"groups": groups, "sample_weight": weights},
+            return_indices=True,
+        )
+    for (train, test), tested, score in zip(
+        folds, found["indices"]["test"], found["test_mae"], strict=True
+    ):
+        assert list(tested) == list(test)
+        assert not set(groups[train]) & set(groups[test])
+        errors = np.abs(model.fit(X[train], y[train]).predict(X[test]) - y[test])
+        assert score == pytest.approx(-np.average(errors, weights=weights[test]))
+
+
+def test_a_splitter_knows_its_folds_without_rows(table):
+    assert ordkit.Splitter("kfold(folds=7)").get_n_splits() == 7
+    assert ordkit.ExpandingSplit(table.day, folds=3).get_n_splits() == 3
+    with pytest.raises(ValueError, match="groups="):
+        ordkit.Splitter("by-group").get_n_splits()
+
+
+def test_thresholds_go_around_a_weighted_pipeline_and_a_kernel(numbers):
+    X, y = numbers
+
+    def cuts(regressor, inputs):
+        return ThresholdClassifier(regressor, "exact").fit(inputs, y, 0.5 + y).cuts_
+
+    plain = cuts(KernelRidge(), X)
+    nested = make_pipeline("passthrough", make_pipeline(KernelRidge()))
+    np.testing.assert_allclose(cuts(nested, X), plain)
+    np.testing.assert_allclose(cuts(KernelRidge(kernel="precomputed"), X @ X.T), plain)
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = make_pipeline(KernelRidge().set_fit_request(sample_weight=True))
+        np.testing.assert_allclose(cuts(routed, X), plain)

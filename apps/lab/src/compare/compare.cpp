@@ -81,20 +81,24 @@ Entrant evaluate(const Design& design, const std::string& spec, const CompareOpt
     predict_seconds += result.predict_seconds;
   }
   Json json{{"spec", spec},
-            {"resolved", resolve_spec(spec, Kind::model, job.registry()).text(true)},
+            {"resolved", std::ranges::count(options.guests, spec) > 0
+                             ? spec
+                             : resolve_spec(spec, Kind::model, job.registry()).text(true)},
             {"fit_seconds", fit_seconds},
             {"predict_seconds", predict_seconds}};
-  json.update(score(design, results));
+  const Criterion criterion(options, *design.test);
+  json.update(score(design, results, criterion));
   if (!results.back().explanation.empty()) json.update(parse_json(results.back().explanation));
-  return {std::move(json), resampling.replicates(results, options.metric, job.context())};
+  return {std::move(json), resampling.replicates(results, criterion, job.context())};
 }
 
 }  // namespace
 
 std::vector<std::string> models_to_compare(const CompareOptions& options, const Design& design,
                                            const Registry& registry) {
-  std::vector<std::string> wanted =
-      options.models.empty() ? default_models(options, design, registry) : options.models;
+  std::vector<std::string> wanted = options.models.empty() && options.guests.empty()
+                                        ? default_models(options, design, registry)
+                                        : options.models;
   wanted.emplace_back("baseline");
   std::vector<std::string> specs;
   std::set<std::string> seen;
@@ -114,13 +118,16 @@ Metric parse_metric(std::string_view name) {
 Comparison compare(const Design& design, const CompareOptions& options, const Job& job,
                    const CompareHooks& hooks) {
   const Resampling resampling(design, options.fit.seed);
-  if (options.fit.balance && options.metric == Metric::mae) {
+  const Criterion criterion(options, *design.test);
+  if (options.fit.balance && criterion.name() == name_of(Metric::mae)) {
     job.context().note(
         "--balance gives up MAE for the rare levels' sake; the metric macro-mae rewards that");
   }
   Comparison comparison;
   std::vector<Entrant> entrants;
-  for (const std::string& spec : models_to_compare(options, design, job.registry())) {
+  std::vector<std::string> specs = models_to_compare(options, design, job.registry());
+  specs.insert(specs.begin(), options.guests.begin(), options.guests.end());
+  for (const std::string& spec : specs) {
     try {
       entrants.push_back(evaluate(design, spec, options, resampling, job, hooks));
     } catch (const Error& failure) {
@@ -131,10 +138,10 @@ Comparison compare(const Design& design, const CompareOptions& options, const Jo
   }
 
   Json json = describe(design);
-  json["metric"] = name_of(options.metric);
-  json["higher_is_better"] = higher_is_better(options.metric);
+  json["metric"] = criterion.name();
+  json["higher_is_better"] = criterion.higher_is_better();
   json["resampled"] = {{"unit", resampling.unit()}, {"count", resampling.units()}};
-  json["verdict"] = rank(entrants, options.metric, resampling);
+  json["verdict"] = rank(entrants, criterion, resampling);
   json["models"] = Json::array();
   for (Entrant& entrant : entrants) json["models"].push_back(std::move(entrant.json));
   add_messages(json, job);

@@ -1,6 +1,6 @@
 #include "compare/ranking.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -38,13 +38,13 @@ double allowance_for_picking(const Entrant& entrant, const std::vector<Entrant*>
   return std::max(1.0, *at / z_975);
 }
 
-std::string why_nobody_wins(const std::vector<Entrant>& entrants, Metric metric) {
+std::string why_nobody_wins(const std::vector<Entrant>& entrants, const Criterion& criterion) {
   const auto was_scored = [](const Entrant& entrant) { return entrant.json.contains("metrics"); };
-  if (needs_probabilities(metric) || std::ranges::none_of(entrants, was_scored)) {
-    return concat("No model could be scored on ", name_of(metric), ".");
+  if (criterion.needs_probabilities() || std::ranges::none_of(entrants, was_scored)) {
+    return concat("No model could be scored on ", criterion.name(), ".");
   }
-  return concat(name_of(metric),
-                " is undefined, since all test rows have one level; no model is best.");
+  return concat(criterion.name(),
+                " is undefined on these test rows, as when all have one level; no model is best.");
 }
 
 std::string verdict_of(const std::vector<Entrant*>& ranked, const std::string& metric) {
@@ -71,9 +71,10 @@ std::string verdict_of(const std::vector<Entrant*>& ranked, const std::string& m
 
 }  // namespace
 
-std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling& resampling) {
-  const std::string name(name_of(metric));
-  const double sign = higher_is_better(metric) ? -1 : 1;
+std::string rank(std::vector<Entrant>& entrants, const Criterion& criterion,
+                 const Resampling& resampling) {
+  const std::string name = criterion.name();
+  const double sign = criterion.higher_is_better() ? -1 : 1;
   const auto loss = [&](const Entrant* entrant) {
     return sign * entrant->json["metrics"][name].get<double>();
   };
@@ -84,7 +85,7 @@ std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling
       ranked.push_back(&entrant);
     }
   }
-  if (ranked.empty()) return why_nobody_wins(entrants, metric);
+  if (ranked.empty()) return why_nobody_wins(entrants, criterion);
   std::ranges::stable_sort(ranked, {}, loss);
 
   for (std::size_t place = 0; place < ranked.size(); ++place) {

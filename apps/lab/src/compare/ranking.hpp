@@ -15,6 +15,7 @@ struct Entrant {
 };
 
 /// Adds "rank", "margin" and "behind" to each entrant that has the metric. Gives the verdict.
-std::string rank(std::vector<Entrant>& entrants, Metric metric, const Resampling& resampling);
+std::string rank(std::vector<Entrant>& entrants, const Criterion& criterion,
+                 const Resampling& resampling);
 
 }  // namespace ordkit::lab

@@ -65,7 +65,8 @@ Resampling::Resampling(const Design& design, std::uint64_t seed)
   }
 }
 
-std::vector<double> Resampling::replicates(std::span<const FoldResult> results, Metric metric,
+std::vector<double> Resampling::replicates(std::span<const FoldResult> results,
+                                           const Criterion& criterion,
                                            const Context& context) const {
   const Table& table = *design_.test;
   std::vector<Bundle> bundles(bundles_);
@@ -75,7 +76,7 @@ std::vector<double> Resampling::replicates(std::span<const FoldResult> results, 
       const std::size_t row = design_.folds[f].test[i];
       const double weight = table.weight(row);
       Bundle& bundle = bundles[bundle_of_row_[row]];
-      if (!needs_probabilities(metric)) {
+      if (!criterion.needs_probabilities()) {
         bundle.confusion[{table.ranks[row], ranks[i]}] += weight;
       } else if (probabilities.rows() > 0) {
         const auto truth = static_cast<std::size_t>(table.ranks[row]);
@@ -95,7 +96,7 @@ std::vector<double> Resampling::replicates(std::span<const FoldResult> results, 
     for (std::size_t b = 0; b < bundles_; ++b) {
       if (draws[b] > 0) bundles[b].add_to(tally, draws[b]);
     }
-    values[r] = tally.value(metric, table.levels.values, table.costs);
+    values[r] = criterion.value(tally);
   });
   return values;
 }

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ordkit/lab/compare.hpp"
+#include "compare/criterion.hpp"
 
 namespace ordkit::lab {
 
@@ -21,7 +21,8 @@ public:
   [[nodiscard]] std::size_t units() const { return units_; }
 
   /// The metric on each resample.
-  [[nodiscard]] std::vector<double> replicates(std::span<const FoldResult> results, Metric metric,
+  [[nodiscard]] std::vector<double> replicates(std::span<const FoldResult> results,
+                                               const Criterion& criterion,
                                                const Context& context) const;
 
   /// Half the width of a 95% interval. NaN if the replicates cannot tell.

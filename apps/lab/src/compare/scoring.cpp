@@ -10,11 +10,14 @@ namespace ordkit::lab {
 namespace {
 
 /// A metric that is undefined here is left out.
-Json metrics_of(const Tally& tally, const Table& table) {
+Json metrics_of(const Tally& tally, const Table& table, const Criterion& criterion) {
   Json metrics = Json::object();
   for (std::size_t m = 0; m < metric_names.size(); ++m) {
     const double value = tally.value(static_cast<Metric>(m), table.levels.values, table.costs);
     if (!std::isnan(value)) metrics[std::string(metric_names[m])] = value;
+  }
+  if (const double value = criterion.value(tally); !std::isnan(value)) {
+    metrics[criterion.name()] = value;
   }
   return metrics;
 }
@@ -70,7 +73,7 @@ Json confusion_cells(const Matrix& confusion) {
 
 }  // namespace
 
-Json score(const Design& design, std::span<const FoldResult> results) {
+Json score(const Design& design, std::span<const FoldResult> results, const Criterion& criterion) {
   const Table& table = *design.test;
   Tally pooled(table.levels.size());
   Calibration calibration;
@@ -85,9 +88,9 @@ Json score(const Design& design, std::span<const FoldResult> results) {
     const Tally tally(truth, results[f].prediction);
     pooled += tally;
     calibration.add(truth, results[f].prediction.probabilities);
-    folds.push_back({{"metrics", metrics_of(tally, table)}});
+    folds.push_back({{"metrics", metrics_of(tally, table, criterion)}});
   }
-  return {{"metrics", metrics_of(pooled, table)},
+  return {{"metrics", metrics_of(pooled, table, criterion)},
           {"folds", folds},
           {"confusion", confusion_cells(pooled.confusion())},
           {"calibration", calibration.json()}};

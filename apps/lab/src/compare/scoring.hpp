@@ -3,12 +3,12 @@
 
 #include <span>
 
+#include "compare/criterion.hpp"
 #include "ordkit/host/json.hpp"
-#include "ordkit/lab/compare.hpp"
 
 namespace ordkit::lab {
 
-Json score(const Design& design, std::span<const FoldResult> results);
+Json score(const Design& design, std::span<const FoldResult> results, const Criterion& criterion);
 
 /// The table and its folds.
 Json describe(const Design& design);

@@ -1,6 +1,6 @@
 #include "io/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <cerrno>

@@ -1,5 +1,5 @@
 // A comparison as a ranked table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

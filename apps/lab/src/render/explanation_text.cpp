@@ -1,5 +1,5 @@
 // Any component's report as text, with importance and effects if they were measured.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

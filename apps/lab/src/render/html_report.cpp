@@ -28,7 +28,7 @@ std::string html_report(std::string_view json) {
       concat(resource("elements.js"), resource("charts.js"), resource("component.js"),
              resource("comparison.js"), resource("explanation.js"), resource("page.js"));
   // The library ends by naming a source map, which a browser's tools would try to fetch.
-  const std::string_view chart_js = resource("chart.min.js");
+  const std::string_view chart_js = resource("chart.js");
   return fill_in(resource("page.html"),
                  {{"STYLE", resource("page.css")},
                   {"CHART_JS", chart_js.substr(0, chart_js.rfind("//# sourceMappingURL"))},

@@ -1,6 +1,6 @@
 #include "ordkit/lab/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -48,7 +48,7 @@ double value_of(std::string_view text, char mark) {
   double size = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      text.data(), end, size, fast_float::parse_options(fast_float::general, mark));
+      text.data(), end, size, fast_float::parse_options(fast_float::chars_format::general, mark));
   if (error != std::errc{} || stop != end || std::isinf(size) || std::signbit(size)) {
     return std::numeric_limits<double>::quiet_NaN();
   }

@@ -2,7 +2,7 @@
 
 #include <date/date.h>
 #include <date/iso_week.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

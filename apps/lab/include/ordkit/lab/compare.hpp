@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,11 +16,24 @@
 
 namespace ordkit::lab {
 
+/// Any function of the true and the predicted levels.
+struct OwnMetric {
+  std::string name{};
+  bool higher_is_better = false;
+  /// From the weight of rows, true rank by predicted rank. It is called from several threads, and
+  /// gives NaN where it is undefined.
+  std::function<double(const Matrix& confusion)> value{};
+};
+
 struct CompareOptions {
   std::vector<std::string> models{};  ///< If empty, a broad set of what is installed.
   Metric metric = Metric::mae;        ///< What the models are ranked by.
   FitOptions fit{};
   bool explain = false;  ///< Keeps each model's report and column importance from its last fold.
+  /// The names of further models, whose results `CompareHooks::run_fold` gives. With any, there are
+  /// no default models.
+  std::vector<std::string> guests{};
+  std::optional<OwnMetric> own_metric{};  ///< Ranks in place of `metric`.
 };
 
 /// One model on one fold.
@@ -55,7 +69,7 @@ struct Comparison {
 Comparison compare(const Design& design, const CompareOptions& options, const Job& job,
                    const CompareHooks& hooks = {});
 
-/// What `compare` runs: each spec once, and the baseline. Throws if one is wrong.
+/// What `compare` runs: each spec once, and the baseline, but no guest. Throws if one is wrong.
 std::vector<std::string> models_to_compare(const CompareOptions& options, const Design& design,
                                            const Registry& registry);
 
