@@ -92,7 +92,7 @@ void DesignMatrix::drop_collinear(const Context& context) {
   }
   if (kept_inputs.size() == inputs.size()) return;
   inputs = std::move(kept_inputs);
-  for (Block& block : blocks) block.x = MatrixXd(block.x(Eigen::all, kept));
+  for (Block& block : blocks) block.x = MatrixXd(block.x(Eigen::indexing::all, kept));
 }
 
 }  // namespace ordkit::logit
