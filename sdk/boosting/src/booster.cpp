@@ -35,6 +35,8 @@ public:
   /// XGBoost keeps the scores of these matrices up to date, tree by tree.
   Booster(const std::vector<DMatrixHandle>& matrices, const BoostOptions& options,
           std::uint64_t seed) {
+    // From 2.1 on, it would print a warning each round. The setting is this thread's alone.
+    check(XGBSetGlobalConfig(R"({"verbosity":0})"));
     BoosterHandle booster = nullptr;
     check(XGBoosterCreate(matrices.data(), matrices.size(), &booster));
     handle_.reset(booster);
