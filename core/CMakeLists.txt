@@ -6,8 +6,7 @@ ordkit_publish(ordkit_interfaces interfaces)
 add_library(ordkit_core SHARED
   src/call.cpp src/contracts.cpp src/cpu_quota.cpp src/descriptor.cpp src/indicator_adapter.cpp
   src/instance.cpp src/json.cpp src/loader.cpp src/option_names.cpp src/pool.cpp src/registry.cpp
-  src/runtime.cpp src/services.cpp src/spec_resolve.cpp src/spec_write.cpp src/term.cpp
-  src/usage_error.cpp)
+  src/runtime.cpp src/services.cpp src/spec_resolve.cpp src/spec_write.cpp src/term.cpp)
 target_compile_definitions(ordkit_core PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(ordkit_core
   PUBLIC ordkit::interfaces

@@ -175,6 +175,8 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
   predict.positional("MODEL", &Predict::model, "A saved model");
   predict.positional("DATA", &Predict::data, "A CSV file, or - for standard input");
   predict.flag("--proba", &Predict::probabilities, "Add each level's probability");
+  predict.option("--confidence", &Predict::confidence, "P",
+                 "Add the probabilities, and their confidence intervals");
   add_list(predict.app(), "--keep", "Columns to copy to the output",
            appending_to(predict.values().keep))
       ->type_name("COL,...");

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -31,6 +32,7 @@ struct Predict {
   Path model, data, output;
   std::vector<std::string> keep;
   bool probabilities = false;
+  std::optional<double> confidence;
 };
 
 struct Explain {

@@ -62,7 +62,7 @@ public:
     auto report =
         open_if_named(command.report, {command.data, command.test, arguments_.table.cost});
 
-    lab::Table table = lab::read_table(command.data, arguments_.table, context());
+    lab::Table table = read_table(command.data, command.models);
     const lab::Design design =
         command.test.empty()
             ? lab::Design::split(std::make_shared<const lab::Table>(std::move(table)),
@@ -79,7 +79,7 @@ public:
     resolve_spec(arguments_.fit.inner_split, Kind::splitter, registry());
     lab::OutputFile output(command.output, {command.data, arguments_.table.cost});
 
-    lab::Table table = lab::read_table(command.data, arguments_.table, context());
+    lab::Table table = read_table(command.data, {spec});
     const std::string shape =
         concat(table.rows(), " rows, ", plural(table.features.columns.size(), "feature"), ", ",
                table.levels.size(), " levels");
@@ -97,7 +97,8 @@ public:
         open_if_named(command.output == "-" ? "" : command.output, {command.model, command.data});
     const lab::PredictOptions options{.probabilities = command.probabilities,
                                       .keep = command.keep,
-                                      .read = arguments_.table.read};
+                                      .read = arguments_.table.read,
+                                      .confidence = command.confidence};
     lab::predict_file(lab::Model::load(command.model, context()), command.data, options, context(),
                       [&](std::string_view rows) {
                         if (output) {
@@ -163,6 +164,12 @@ public:
 private:
   [[nodiscard]] const Registry& registry() const { return runtime_.registry(); }
   [[nodiscard]] const Context& context() const { return job_.context(); }
+
+  [[nodiscard]] lab::Table read_table(const Path& path, std::vector<std::string> models) const {
+    lab::TableOptions options = arguments_.table;
+    options.models = std::move(models);
+    return lab::read_table(path, options, context());
+  }
 
   static std::unique_ptr<lab::OutputFile> open_if_named(const Path& path,
                                                         const std::vector<Path>& inputs) {

@@ -12,9 +12,10 @@ namespace {
 ParameterInfo parse_parameter(const Json& json) {
   ParameterInfo parameter;
   parameter.name = json.at("name");
-  parameter.type = parse_enum<ParameterInfo::Type>(
-      "parameter type", json.at("type").get<std::string>(),
-      {"integer", "real", "boolean", "choice", "text", "component", "integers", "components"});
+  parameter.type =
+      parse_enum<ParameterInfo::Type>("parameter type", json.at("type").get<std::string>(),
+                                      {"integer", "real", "boolean", "choice", "text", "component",
+                                       "integers", "components", "formula"});
   parameter.help = json.value("help", "");
   parameter.default_json = dump_json(json.at("default"));
   // An open bound arrives as null, which is how JSON writes infinity.
@@ -44,6 +45,7 @@ std::string ParameterInfo::accepts() const {
     case Type::boolean: return "true or false";
     case Type::choice: return "one of " + join(choices);
     case Type::text: return "text";
+    case Type::formula: return "a formula in quotes";
     case Type::component: return concat("a ", name_of(child_kind));
     case Type::integers: return concat("up to ", max_items, " whole numbers", bounds(*this));
     case Type::components: return concat("up to ", max_items, " ", name_of(child_kind), "s");
@@ -65,6 +67,8 @@ Descriptor parse_descriptor(std::string_view json) {
     descriptor.example = fields.value("example", descriptor.name);
     descriptor.takes_weights = fields.value("takes_weights", descriptor.takes_weights);
     descriptor.takes_categories = fields.value("takes_categories", descriptor.takes_categories);
+    descriptor.takes_group_column =
+        fields.value("takes_group_column", descriptor.takes_group_column);
     descriptor.learns = fields.value("learns", descriptor.learns);
     descriptor.gives_probabilities =
         fields.value("gives_probabilities", descriptor.gives_probabilities);

@@ -130,6 +130,7 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_sta
 void Instance::adopt(ordkit_fitted fitted) {
   self_ = {fitted.self, plugin_->table.destroy};
   has_probabilities_ = fitted.has_probabilities != 0 && plugin_->descriptor.kind == Kind::model;
+  if (has_probabilities_ && !adapter_) find_sampling_error(&plugin_->table, fitted.self);
 }
 
 void Instance::predict(Call& caller, const ordkit_batch& batch) const {
@@ -175,7 +176,7 @@ void Instance::run_adapted(const Call& call, const ordkit_batch& batch) const {
   }
 }
 
-bool Instance::uses(std::size_t column) const {
+bool Instance::uses(std::size_t column) const noexcept {
   const auto* used = abi::find_extension<ordkit_used_columns>(&plugin_->table, ORDKIT_USED_COLUMNS);
   if (used == nullptr || column >= columns_) return true;
   const auto is_used = [&](std::size_t feature) { return used->uses(self_.get(), feature) != 0; };
@@ -217,6 +218,7 @@ std::string Instance::report() const {
     for (const char* section : {"scalars", "notes", "tables", "series", "children"}) {
       report[section] = own.value(section, Json::array());
     }
+    report["details"] = own.value("details", Json::object());
   });
   return dump_json(report);
 }

@@ -8,6 +8,7 @@
 
 #include "call.hpp"
 #include "ordkit/abi.h"
+#include "ordkit/extensions.hpp"
 #include "ordkit/host/indicator_adapter.hpp"
 #include "ordkit/host/registry.hpp"
 
@@ -15,7 +16,7 @@ namespace ordkit {
 
 Kind kind_of(const ordkit_request& request);
 
-class Instance {
+class Instance final : public UsedColumns, public abi::RemoteSamplingError {
 public:
   /// Fits.
   Instance(Call& caller, const ordkit_request& request, const ordkit_data& data);
@@ -23,7 +24,7 @@ public:
   Instance(Call& caller, const ordkit_request& request, const ordkit_state& saved);
 
   [[nodiscard]] bool has_probabilities() const { return has_probabilities_; }
-  [[nodiscard]] bool uses(std::size_t column) const;
+  [[nodiscard]] bool uses(std::size_t column) const noexcept override;
 
   void predict(Call& caller, const ordkit_batch& batch) const;
   /// The name, the state's version, the parameters, the report, the state and any adapter.

@@ -109,14 +109,6 @@ ordkit_status split(const ordkit_host* host, const ordkit_request* request, cons
   });
 }
 
-const void* get_extension(const char* name) {
-  static constexpr ordkit_used_columns used_columns{
-      .uses = [](const void* self, size_t column) -> int32_t {
-        return instance(self).uses(column) ? 1 : 0;
-      }};
-  return std::string_view(name) == ORDKIT_USED_COLUMNS ? &used_columns : nullptr;
-}
-
 }  // namespace
 
 ordkit_host services_for(Call& call) {
@@ -135,7 +127,7 @@ ordkit_host services_for(Call& call) {
           .report = report,
           .split = split,
           .destroy = [](void* self) { delete static_cast<Instance*>(self); },
-          .get_extension = get_extension};
+          .get_extension = [](const char* name) { return abi::extension_of<Instance>(name); }};
 }
 
 }  // namespace ordkit

@@ -44,7 +44,8 @@ private:
       setting.texts.push_back(setting.children.back().text());
     } else if (value.form != Term::Form::word || value.text.find('\0') != std::string::npos) {
       refuse(value);
-    } else if (declared_.type == Type::text || declared_.type == Type::choice) {
+    } else if (declared_.type == Type::text || declared_.type == Type::formula ||
+               declared_.type == Type::choice) {
       setting.texts.push_back(word(value));
     } else {
       setting.numbers.push_back(declared_.type == Type::boolean ? truth(value) : number(value));
@@ -76,6 +77,10 @@ private:
   }
 
   [[noreturn]] void refuse(const Term& value) const {
+    if (declared_.type == Type::formula) {
+      throw UsageError(owner_.name, ": a formula needs quotes, as in ", declared_.name,
+                       "=\"a + b\"");
+    }
     throw UsageError(owner_.name, ": ", declared_.name, " must be ", declared_.accepts(), ", not ",
                      value.form == Term::Form::list ? concat("a list of ", value.items.size())
                                                     : quote(value.text));

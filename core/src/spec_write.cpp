@@ -62,6 +62,18 @@ void collect_tunable(const Spec& spec, const Json::json_pointer& at, Json& found
   }
 }
 
+void collect_formulas(const Spec& spec, Json& found) {
+  for (const Setting& setting : spec.settings) {
+    if (setting.declared->type == Type::formula) found.push_back(setting.texts.front());
+    for (const Spec& child : setting.children) collect_formulas(child, found);
+  }
+}
+
+bool takes_group_column(const Spec& spec) {
+  return std::ranges::any_of(
+      spec.plugins(), [](const auto& plugin) { return plugin->descriptor.takes_group_column; });
+}
+
 bool gives_probabilities(const Spec& spec) {
   return std::ranges::none_of(spec.plugins(), [](const auto& plugin) {
     return plugin->descriptor.kind == Kind::model && !plugin->descriptor.gives_probabilities;
@@ -109,10 +121,14 @@ std::string Spec::parameters_json() const {
 std::string Spec::description_json() const {
   Json tunable = Json::array();
   collect_tunable(*this, Json::json_pointer(), tunable);
+  Json formulas = Json::array();
+  collect_formulas(*this, formulas);
   return dump_json({{"spec", text()},
                     {"resolved", text(true)},
                     {"tree", tree(*this)},
                     {"tunable", tunable},
+                    {"formulas", formulas},
+                    {"takes_group_column", takes_group_column(*this)},
                     {"gives_probabilities", gives_probabilities(*this)}});
 }
 

@@ -129,7 +129,7 @@ TEST(EncodedRows, TheWidthDoesNotGrowWithTheCategories) {
 TEST(EncodedRows, MissingIsFlaggedAndUnseenIsAverage) {
   Rows rows(Matrix(4, 2, {1, 0, 3, 0, missing, 2, 2, missing}), {0, 1, 0, 1}, 2);
   rows.declare_category(1, 3);
-  const EncodedRows encoded(rows.data(), Encoding::exact, Scaling::none);
+  const EncodedRows encoded(rows.data(), Encoding::linear, Scaling::none);
   std::vector<std::string> names;
   for (const InputInfo& input : encoded.describe()) names.push_back(input.name);
   EXPECT_THAT(names, testing::ElementsAre("x1", "x1=(missing)", "x2=c0", "x2=c2", "x2=(missing)"));
@@ -151,7 +151,6 @@ TEST(EncodedRows, OnlyOutliersThatRuleTheVarianceAreClipped) {
     EXPECT_EQ(encoded(Encoding::linear), clean);
 
     rows.features(0, 0) = random.below(2) == 0 ? 99'999 : -1e12;
-    EXPECT_EQ(encoded(Encoding::exact), Scaler(rows.data()).apply(rows.features));
     for (const Encoding encoding : {Encoding::linear, Encoding::network}) {
       const Matrix inputs = encoded(encoding);
       const Moments kept = column_moments({.features = inputs.view().slice(1, inputs.rows())})[0];

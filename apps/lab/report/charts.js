@@ -45,24 +45,46 @@ function barChart(labels, values, xTitle, yTitle) {
   });
 }
 
-/** One row for each of `items`: {name, value, low, high, colour}. */
-function intervalChart(items, xTitle) {
+/** Around 1, with round ratios as ticks. */
+function logAxis(items) {
+  const ends = items.flatMap(({ value, low, high }) => [value, low ?? value, high ?? value]);
+  const [min, max] = [Math.min(1, ...ends) / 1.05, Math.max(1, ...ends) * 1.05].map((end) => Math.min(Math.max(end, 1e-6), 1e6));
+  const steps = max / min > 1000 ? [1] : max / min > 8 ? [1, 2, 5] : max / min > 2 ? [1, 1.5, 2, 3, 5, 7] : [1, 1.1, 1.25, 1.5, 6, 7, 8, 9];
+  const values = Array.from({ length: 13 }, (_, i) => steps.map((step) => step * 10 ** (i - 6))).flat();
+  const ticks = values.filter((value) => value >= min && value <= max).map((value) => ({ value }));
+  return {
+    type: "logarithmic",
+    min,
+    max,
+    afterBuildTicks: (scale) => (scale.ticks = ticks),
+    ticks: { callback: (value) => show(value, 3), maxRotation: 0 },
+  };
+}
+
+/** One row for each of `items`: {name, value, low, high, colour}. A line marks `reference`. */
+function intervalChart(items, xTitle, { reference = null, logarithmic = false } = {}) {
   const names = items.map((item) => item.name);
   const colours = items.map((item) => item.colour ?? palette[0]);
   const dots = { type: "line", data: items.map((item) => item.value), showLine: false, pointRadius: 5 };
-  const bars = { data: items.map((item) => [item.low, item.high]), barThickness: 3 };
+  const bars = { data: items.map((item) => [item.low ?? item.value, item.high ?? item.value]), barThickness: 3 };
   const label = ({ dataIndex }) => {
     const { value, low, high } = items[dataIndex];
     return `${show(value)} (${show(low)} to ${show(high)})`;
   };
+  const beforeDatasetsDraw = ({ ctx, chartArea, scales }) => {
+    ctx.fillStyle = grey;
+    ctx.fillRect(scales.x.getPixelForValue(reference) - 0.5, chartArea.top, 1, chartArea.height);
+  };
+  const span = reference === null ? {} : { suggestedMin: reference, suggestedMax: reference };
   return plot(70 + 24 * items.length, xTitle, {
     type: "bar",
+    plugins: reference === null ? [] : [{ id: "reference", beforeDatasetsDraw }],
     data: { labels: names, datasets: [dots, bars].map((set) => ({ ...set, backgroundColor: colours })) },
     options: {
       indexAxis: "y",
       plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
       scales: {
-        x: axis(xTitle, { beginAtZero: false, grace: "3%" }),
+        x: axis(xTitle, { beginAtZero: false, grace: "3%", ...span, ...(logarithmic && logAxis(items)) }),
         y: { grid: { display: false }, ticks: nameTicks(names, { autoSkip: false, color: ink }) },
       },
     },

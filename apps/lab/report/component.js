@@ -3,9 +3,14 @@
 function seriesChart({ name, x_label, y_label, x, lines, marks = [] }) {
   // Past the palette, colours only tell neighbours apart, so a legend would mislead.
   const many = lines.length > palette.length;
+  const points = (values) => values.map((y, at) => ({ x: x[at], y }));
+  const bands = lines.flatMap(({ low, high }, i) => {
+    const style = { order: 1, pointRadius: 0, borderWidth: 0, backgroundColor: `${palette[i % palette.length]}33` };
+    return low ? [{ points: points(low), style }, { points: points(high), style: { ...style, fill: "-1" } }] : [];
+  });
   const drawn = lines.map((line, i) => ({
     name: many ? null : show(line.name),
-    points: line.values.map((y, at) => ({ x: x[at], y })),
+    points: points(line.values),
     style: marks.length > 0 && {
       fill: true,
       pointRadius: 0,
@@ -30,12 +35,36 @@ function seriesChart({ name, x_label, y_label, x, lines, marks = [] }) {
   }));
   const note = many && `From left to right: ${show(lines[0].name)} to ${show(lines.at(-1).name)}.`;
   const limits = { x: { bounds: "data", ticks: { includeBounds: false } } };
-  return figure(show(name), note, numericLines([...drawn, ...uprights], show(x_label), show(y_label), limits));
+  return figure(show(name), note || (bands.length > 0 && "With a 95% band."), numericLines([...drawn, ...uprights, ...bands], show(x_label), show(y_label), limits));
+}
+
+function forestPlot({ columns, rows, forest, are_ratios }) {
+  const most = 60;
+  const [value, low, high] = forest.map((column) => columns.indexOf(column));
+  const items = rows
+    .filter((row) => typeof row[value] === "number")
+    .map((row) => ({ name: show(row[0]), value: row[value], low: row[low], high: row[high] }));
+  const scale = { reference: are_ratios ? 1 : 0, logarithmic: are_ratios };
+  const build = (some) => intervalChart(some, show(forest[0]), scale);
+  if (items.length <= most) return items.length > 0 && build(items);
+  const pages = Array.from({ length: Math.ceil(items.length / most) }, (_, i) => items.slice(i * most, (i + 1) * most));
+  return pages.map((some, i) => fold(`${some[0].name} to ${some.at(-1).name}`, () => build(some), i === 0));
+}
+
+function reportTable(item) {
+  const { name, columns, rows } = item;
+  const shown = columns.map((_, j) => j).filter((j) => rows.length === 0 || rows.some((row) => row[j] !== null));
+  const isText = (k) => rows.some((row) => typeof row[shown[k]] === "string");
+  const build = () => table(shown.map((j) => columns[j]), rows.map((row) => shown.map((j) => row[j])), isText);
+  if (item.is_listing) return fold(`${show(name)} (${rows.length})`, build, rows.length <= 30);
+  return figure(show(name), null, item.forest && forestPlot(item), build());
 }
 
 function componentReport(report, role) {
   const { name, parameters = {}, scalars = [], notes = [], tables = [], series = [], children = [] } = report;
-  const settings = Object.entries(parameters).map(([key, value]) => `${key}=${show(value)}`);
+  const settings = Object.entries(parameters)
+    .filter(([, value]) => value !== "")
+    .map(([key, value]) => `${key}=${show(value)}`);
   const scalar = (item) => element("div", element("dt", show(item.name)), element("dd", show(item.value, 7)));
   return element(
     "section.component",
@@ -44,7 +73,7 @@ function componentReport(report, role) {
     scalars.length > 0 && element("dl", scalars.map(scalar)),
     notes.map((note) => element("p", show(note))),
     series.map(seriesChart),
-    tables.map((item) => figure(show(item.name), null, table(item.columns, item.rows))),
+    tables.map(reportTable),
     children.map((child) => safeReport(child.report, child.role)),
   );
 }

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from . import _native
 from ._base import LevelClassifier
+from ._effects import effects_frame
 from ._frames import (
     Floats,
     as_categories,
@@ -51,6 +52,13 @@ def _columns_of(X: Any) -> list[Column]:
 
 def _positional_names(count: int) -> list[str]:
     return [f"x{j}" for j in range(count)]
+
+
+def _new_name(name: str, others: list[str]) -> str:
+    taken = {other.strip().casefold() for other in others}
+    while name.strip().casefold() in taken:
+        name += "_"
+    return name
 
 
 def _gives_probabilities(estimator: "OrdinalClassifier") -> bool:
@@ -150,27 +158,25 @@ class OrdinalClassifier(LevelClassifier):
 
         # The host takes one frame, so the other arrays join it under names that no feature has.
         columns = list(zip(names, features, strict=True))
-        taken = {name.strip().casefold() for name in names}
 
         def add(name: str, column: Column) -> str:
-            while name.strip().casefold() in taken:
-                name += "_"
-            taken.add(name.strip().casefold())
-            columns.append((name, column))
-            return name
+            columns.append((_new_name(name, [taken for taken, _ in columns]), column))
+            return columns[-1][0]
 
         target = add(str(getattr(y, "name", None) or "y"), Column.categories(ranks, levels))
         weight_name = str(getattr(sample_weight, "name", None) or "sample_weight")
+        group = "" if groups is None else add("group", as_categories(groups))
         options = _native.TableOptions(
             target,
             levels,
             time="" if time is None else add("time", as_column(time)),
-            group="" if groups is None else add("group", as_categories(groups)),
+            group=group,
             weight="" if weights is None else add(weight_name, Column.numbers(weights)),
             weight_kind=None if weights is None else self.weight_kind,
             # An array holds only what its user chose.
             features=list(self.features or ()) if _has_names(X) else names,
             categorical=categorical_names(X) if _has_names(X) else [],
+            models=[spec_text(self.model)],
         )
         host = self._session()
         table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, scale))
@@ -178,6 +184,7 @@ class OrdinalClassifier(LevelClassifier):
             seed_of(self.random_state), self.inner_split, bool(self.balance)
         )
         fitted = table.into_model(host, spec_text(self.model), fit_options)
+        self._group_column = group if group and group in fitted.columns else None
         return self._adopt(fitted, spelled, names, named=_has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -188,9 +195,33 @@ class OrdinalClassifier(LevelClassifier):
     @available_if(_gives_probabilities)
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each level, in the order of ``classes_``, not of ``levels_``."""
-        probabilities = self._predict(X)[1]
-        order = np.argsort(self.levels_)
-        return probabilities if np.all(np.diff(order) > 0) else probabilities[:, order]
+        return self._by_class(self._predict(X)[1])
+
+    def predict_proba_interval(self, X: Any, confidence: float = 0.95) -> tuple[Floats, Floats]:
+        """The lower and upper confidence limits of ``predict_proba``.
+
+        It needs a model with standard errors. A row with a missing value gets NaN.
+        """
+        frame = make_frame(self._named_columns(X))
+        low, high = self._fitted.probability_bounds(self._session(), frame, confidence)
+        return self._by_class(low), self._by_class(high)
+
+    def average_effects(self, X: Any, sample_weight: ArrayLike | None = None) -> pd.DataFrame:
+        """How each column moves the mean level and each level's probability, on average over X.
+
+        With a model that has standard errors, ``low`` and ``high`` are 95% confidence limits.
+        """
+        columns = self._named_columns(X)
+        weight = "" if sample_weight is None else _new_name("weight", [name for name, _ in columns])
+        if sample_weight is not None:
+            columns.append((weight, Column.numbers(checked_weights(sample_weight))))
+        explanation = self._fitted.explain(self._session(), make_frame(columns), weight)
+        return effects_frame(json.loads(explanation)["effects"], list(self.levels_))
+
+    def summary(self) -> str:
+        """What ``ordkit explain`` prints: for a linear model, its coefficients and tests."""
+        check_is_fitted(self)
+        return self._fitted.summary(self._session())
 
     def save(self, path: Path) -> None:
         """Write a model file, which ``ordkit.load`` and the command line both read."""
@@ -249,7 +280,15 @@ class OrdinalClassifier(LevelClassifier):
             del self.feature_names_in_
         return self
 
+    def _by_class(self, by_level: Floats) -> Floats:
+        order = np.argsort(self.levels_)
+        return by_level if np.all(np.diff(order) > 0) else by_level[:, order]
+
     def _predict(self, X: Any) -> tuple[NDArray[np.int32], Floats]:
+        frame = make_frame(self._named_columns(X))
+        return self._fitted.predict(self._session(), frame)
+
+    def _named_columns(self, X: Any) -> list[tuple[str, Column]]:
         check_is_fitted(self)
         X = as_pandas(X)
         features = _columns_of(X)
@@ -262,7 +301,12 @@ class OrdinalClassifier(LevelClassifier):
                 f"X has {len(features)} features, but {type(self).__name__} "
                 f"is expecting {len(names)} features as input"
             )
-        return self._fitted.predict(self._session(), make_frame(zip(names, features, strict=True)))
+        columns = list(zip(names, features, strict=True))
+        # The model may have taken fit's groups as a column. Where X lacks it, the groups are new.
+        group = getattr(self, "_group_column", None)
+        if group is not None and group not in names:
+            columns.append((group, Column.numbers(np.full(len(features[0]), np.nan))))
+        return columns
 
 
 def load(

@@ -204,6 +204,7 @@ def compare(
             "ignore": listed(ignore),
             "categorical": [*listed(categorical), *categorical_names(frame)],
             "dates": dates,
+            "models": specs or [],
         },
         cost=cost,
         split=split or "",

@@ -18,12 +18,14 @@ _DAY = np.timedelta64(1, "D")
 
 def as_categories(values: Any) -> Column:
     series = pd.Series(as_pandas(values))
+    has_declared_order = isinstance(series.dtype, pd.CategoricalDtype)
     try:
-        codes, distinct = pd.factorize(series)
+        codes, distinct = pd.factorize(series, sort=has_declared_order)
     except TypeError:  # Lists and the like.
         codes, distinct = pd.factorize(series.map(str, na_action="ignore"))
     merged, names = pd.factorize(np.array([str(value) for value in distinct], dtype=object))
-    return Column.categories(np.append(merged, -1).astype(np.int32)[codes], list(names))
+    codes = np.append(merged, -1).astype(np.int32)[codes]
+    return Column.categories(codes, list(names), has_declared_order)
 
 
 def as_column(values: Any) -> Column:

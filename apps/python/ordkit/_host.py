@@ -30,6 +30,7 @@ OPTION_NAMES = {
     "--features": "features=",
     "--cost": "cost=",
     "--balance": "balance=",
+    "--confidence": "confidence=",
     "--split": "splitter",
     "--plugin-dir": "plugin_dirs=",
     "--ignore": "DataFrame.drop",

@@ -19,10 +19,11 @@ std::vector<double> copy_of(const Floats& array) {
   return values;
 }
 
-Column of_categories(const Array<lab::Code>& codes, std::vector<std::string> names) {
+Column of_categories(const Array<lab::Code>& codes, std::vector<std::string> names,
+                     bool has_declared_order) {
   const std::span given(codes.data(), codes.size());
-  return {.cells =
-              lab::Categories{{given.begin(), given.end()}, lab::Dictionary(std::move(names))}};
+  return {.cells = lab::Categories{
+              {given.begin(), given.end()}, lab::Dictionary(std::move(names)), has_declared_order}};
 }
 
 template <lab::TimeKind Kind>
@@ -53,7 +54,8 @@ void bind_frames(nb::module_& module) {
       .def_static(
           "numbers",
           [](const Floats& values) { return Column{.cells = lab::Numbers{copy_of(values)}}; })
-      .def_static("categories", of_categories)
+      .def_static("categories", of_categories, nb::arg("codes"), nb::arg("names"),
+                  nb::arg("has_declared_order") = false)
       .def_static("dates", of_times<lab::TimeKind::date>)
       .def_static("durations", of_times<lab::TimeKind::duration>)
       .def("__len__", &Column::size)

@@ -1,5 +1,7 @@
 // Tables and models.
-#include "ordkit/lab/model.hpp"
+#include "ordkit/lab/confidence.hpp"
+#include "ordkit/lab/explain.hpp"
+#include "ordkit/lab/render.hpp"
 #include "session.hpp"
 
 namespace ordkit::python {
@@ -38,13 +40,43 @@ nb::tuple predict(const Model& model, const Session& session, Frame& frame) {
                         to_numpy(std::move(probabilities).release(), {rows, levels}));
 }
 
+/// Empties the frame.
+nb::tuple probability_bounds(const Model& model, const Session& session, Frame& frame,
+                             double level) {
+  auto [low, high] = session.run([&](const Job& job) {
+    const lab::Confidence confidence(model, level);
+    const Matrix features = model.features_of(std::exchange(frame, {}), job.context());
+    const Prediction prediction = model.component().predict(features, job.context());
+    return confidence.bounds(features, prediction.probabilities, job.context());
+  });
+  const std::size_t rows = low.rows();
+  const std::size_t levels = low.columns();
+  return nb::make_tuple(to_numpy(std::move(low).release(), {rows, levels}),
+                        to_numpy(std::move(high).release(), {rows, levels}));
+}
+
+/// JSON. Empties the frame.
+std::string explain_on_rows(const Model& model, const Session& session, Frame& frame,
+                            const std::string& weight) {
+  return session.run([&](const Job& job) {
+    const lab::ExplainOptions options{.weight = weight, .weight_kind = WeightKind::sampling};
+    return lab::explain(model, std::exchange(frame, {}), options, job);
+  });
+}
+
+std::string summary(const Model& model, const Session& session) {
+  return session.run(
+      [&](const Job& job) { return lab::explanation_text(lab::explain(model, {}, job)); });
+}
+
 void bind_options(nb::module_& module) {
   nb::class_<lab::TableOptions>(module, "TableOptions")
       .def(
           "__init__",
           [](lab::TableOptions* self, std::string target, Texts levels, std::string time,
              std::string group, std::string weight, Texts features, Texts ignore, Texts categorical,
-             const std::string& dates, const std::optional<std::string>& weight_kind) {
+             const std::string& dates, const std::optional<std::string>& weight_kind,
+             Texts models) {
             new (self)
                 lab::TableOptions{.target = std::move(target),
                                   .levels = std::move(levels),
@@ -56,11 +88,12 @@ void bind_options(nb::module_& module) {
                                   .features = std::move(features),
                                   .ignore = std::move(ignore),
                                   .categorical = std::move(categorical),
-                                  .read = {.dates = lab::parse_date_order(dates)}};
+                                  .read = {.dates = lab::parse_date_order(dates)},
+                                  .models = std::move(models)};
           },
           "target"_a, "levels"_a, "time"_a = "", "group"_a = "", "weight"_a = "",
           "features"_a = Texts{}, "ignore"_a = Texts{}, "categorical"_a = Texts{},
-          "dates"_a = "detect", "weight_kind"_a = nb::none());
+          "dates"_a = "detect", "weight_kind"_a = nb::none(), "models"_a = Texts{});
   nb::class_<lab::FitOptions>(module, "FitOptions")
       .def(nb::init<std::uint64_t, std::string, bool>(), "seed"_a, "inner_split"_a, "balance"_a);
 }
@@ -89,6 +122,9 @@ void bind_tables(nb::module_& module) {
       .def("to_bytes", [](const Model& model) { return to_python(model.to_bytes()); })
       .def("save", &Model::save, nb::call_guard<nb::gil_scoped_release>())
       .def("predict", predict)
+      .def("probability_bounds", probability_bounds)
+      .def("explain", explain_on_rows)
+      .def("summary", summary)
       .def_prop_ro("spec", &Model::spec)
       .def_prop_ro("provenance", &Model::provenance)
       .def_prop_ro("labels", [](const Model& model) { return model.levels().labels; })

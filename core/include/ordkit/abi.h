@@ -159,6 +159,20 @@ typedef struct ordkit_used_columns {
   int32_t (*uses)(const void* self, size_t column);
 } ordkit_used_columns;
 
+/* How uncertain a model's probabilities are, for confidence intervals by the delta method. The
+ * error of its estimates is a sum over independent sources, each of variance 1. */
+#define ORDKIT_SAMPLING_ERROR "ordkit.sampling-error"
+typedef struct ordkit_sampling_error {
+  size_t (*sources)(const void* self); /* 0 if this fit has no valid errors */
+  double (*degrees)(const void* self); /* of freedom, for Student's t; may be infinite */
+  /* Whether the errors hold for this row of features. */
+  int32_t (*covers)(const void* self, const double* row, size_t columns);
+  /* Adds how far each source moves each level's probability, summed over covered rows with these
+   * weights, to `moves`, which is levels x sources. */
+  ordkit_status (*add_moves)(const void* self, const double* features, size_t rows, size_t columns,
+                             const double* weights, double* moves, ordkit_sink error);
+} ordkit_sampling_error;
+
 /* The host's services. The struct lasts for one call; its functions last for the process. */
 typedef struct ordkit_host ordkit_host;
 struct ordkit_host {

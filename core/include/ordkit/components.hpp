@@ -99,11 +99,12 @@ private:
 };
 
 template <>
-class Proxy<OrdinalModel> final : public Remote<OrdinalModel> {
+class Proxy<OrdinalModel> final : public Remote<OrdinalModel>, public RemoteSamplingError {
 public:
   Proxy(const Context& context, ordkit_fitted fitted, std::size_t levels)
-      : Remote(*context.host(), fitted, levels),
-        has_probabilities_(fitted.has_probabilities != 0) {}
+      : Remote(*context.host(), fitted, levels), has_probabilities_(fitted.has_probabilities != 0) {
+    find_sampling_error(context.host(), fitted.self);
+  }
 
   [[nodiscard]] bool has_probabilities() const override { return has_probabilities_; }
 
@@ -219,6 +220,7 @@ struct Description {
   /// "spec": the shortest text. "resolved": the text with every default. "tree": the spec as JSON.
   /// "tunable": each parameter left open that has a tuning range, with a "pointer" into the tree.
   /// "gives_probabilities": false if it, or a model inside it, is declared to give none.
+  /// "formulas": the texts that name columns. "takes_group_column": whether any part declares it.
   std::string json{};
 };
 

@@ -1,7 +1,11 @@
 // Optional abilities. A component gains one by deriving from its class beside its interface.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "ordkit/interfaces.hpp"
 
@@ -21,4 +25,90 @@ inline bool uses_column(const Fitted& component, std::size_t column) {
   return used == nullptr || used->uses(column);
 }
 
+/// For a model that can say how uncertain its probabilities are. The error of its estimates is a
+/// sum over independent sources, each of variance 1. The host makes confidence intervals of that.
+class SamplingError {
+public:
+  virtual ~SamplingError() = default;
+
+  /// 0 if this fit has no valid errors, and then nothing else is asked.
+  [[nodiscard]] virtual std::size_t sources() const noexcept = 0;
+  /// Of freedom, for Student's t. Infinite for the normal distribution.
+  [[nodiscard]] virtual double degrees() const noexcept = 0;
+  /// Whether the errors hold for this row.
+  [[nodiscard]] virtual bool covers(std::span<const double> row) const noexcept = 0;
+  /// Adds how far each source moves each level's probability, summed over covered rows with these
+  /// weights, to `moves`, which is levels by sources.
+  virtual void add_moves(MatrixView rows, std::span<const double> weights, double* moves) const = 0;
+};
+
+/// Null unless the component has errors to give.
+inline const SamplingError* sampling_error_of(const Fitted& component) {
+  const auto* error = dynamic_cast<const SamplingError*>(&component);
+  return error != nullptr && error->sources() > 0 ? error : nullptr;
+}
+
+namespace abi {
+
+/// The tables of these abilities, where each `self` points to a `Self`. Null for any other name.
+template <class Self>
+const void* extension_of([[maybe_unused]] std::string_view name) {
+  if constexpr (std::derived_from<Self, UsedColumns>) {
+    static constexpr ordkit_used_columns table{
+        .uses = [](const void* self, std::size_t column) -> std::int32_t {
+          return static_cast<const Self*>(self)->uses(column) ? 1 : 0;
+        }};
+    if (name == ORDKIT_USED_COLUMNS) return &table;
+  }
+  if constexpr (std::derived_from<Self, SamplingError>) {
+    static constexpr ordkit_sampling_error table{
+        .sources = [](const void* self) { return static_cast<const Self*>(self)->sources(); },
+        .degrees = [](const void* self) { return static_cast<const Self*>(self)->degrees(); },
+        .covers = [](const void* self, const double* row, std::size_t columns) -> std::int32_t {
+          return static_cast<const Self*>(self)->covers({row, columns}) ? 1 : 0;
+        },
+        .add_moves =
+            [](const void* self, const double* features, std::size_t rows, std::size_t columns,
+               const double* weights, double* moves, ordkit_sink error) {
+              return guard(error, [&] {
+                static_cast<const Self*>(self)->add_moves({features, rows, columns},
+                                                          {weights, rows}, moves);
+              });
+            }};
+    if (name == ORDKIT_SAMPLING_ERROR) return &table;
+  }
+  return nullptr;
+}
+
+/// The sampling error of a component on the other side of the boundary.
+class RemoteSamplingError : public SamplingError {
+public:
+  [[nodiscard]] std::size_t sources() const noexcept final {
+    return table_ == nullptr ? 0 : table_->sources(owner_);
+  }
+  [[nodiscard]] double degrees() const noexcept final { return table_->degrees(owner_); }
+  [[nodiscard]] bool covers(std::span<const double> row) const noexcept final {
+    return table_->covers(owner_, row.data(), row.size()) != 0;
+  }
+  void add_moves(MatrixView rows, std::span<const double> weights, double* moves) const final {
+    call([&](ordkit_sink error) {
+      return table_->add_moves(owner_, rows.cells().data(), rows.rows(), rows.columns(),
+                               weights.data(), moves, error);
+    });
+  }
+
+protected:
+  /// `provider` is a plugin's table or the host.
+  template <class Provider>
+  void find_sampling_error(const Provider* provider, const void* self) {
+    table_ = find_extension<ordkit_sampling_error>(provider, ORDKIT_SAMPLING_ERROR);
+    owner_ = self;
+  }
+
+private:
+  const ordkit_sampling_error* table_ = nullptr;
+  const void* owner_ = nullptr;
+};
+
+}  // namespace abi
 }  // namespace ordkit

@@ -16,6 +16,7 @@ struct Series {
   struct Values {
     std::string name;
     std::vector<double> values;
+    std::vector<double> low{}, high{};  ///< A band around a line, or empty.
   };
 
   std::string name{};
@@ -24,6 +25,14 @@ struct Series {
   std::vector<double> x{};
   std::vector<Values> lines{};  ///< One y for each x.
   std::vector<Values> marks{};  ///< Positions on the x axis.
+};
+
+/// How to show a table.
+struct TableStyle {
+  /// For a forest plot, the names of three columns: an estimate and the ends of its interval.
+  std::vector<std::string> forest{};
+  bool are_ratios = false;  ///< Those columns go on a log scale, around 1.
+  bool is_listing = false;  ///< If it is long, text shows only its first and last rows.
 };
 
 class Report {
@@ -51,8 +60,12 @@ public:
   }
 
   Report& table(std::string_view name, const std::vector<std::string>& columns,
-                const std::vector<Row>& rows) {
-    tables_.push_back(JsonText::object({{"name", name}, {"columns", columns}, {"rows", rows}}));
+                const std::vector<Row>& rows, const TableStyle& style = {}) {
+    std::vector<JsonText::Member> members{{"name", name}, {"columns", columns}, {"rows", rows}};
+    if (!style.forest.empty()) members.emplace_back("forest", style.forest);
+    if (style.are_ratios) members.emplace_back("are_ratios", true);
+    if (style.is_listing) members.emplace_back("is_listing", true);
+    tables_.push_back(JsonText::object(members));
     return *this;
   }
 
@@ -63,6 +76,12 @@ public:
                                         {"x", series.x},
                                         {"lines", named(series.lines)},
                                         {"marks", named(series.marks)}}));
+    return *this;
+  }
+
+  /// For programs alone: it is in the JSON, and is not shown.
+  Report& detail(std::string name, JsonText value) {
+    details_.emplace_back(std::move(name), std::move(value));
     return *this;
   }
 
@@ -78,7 +97,8 @@ public:
                              {"notes", notes_},
                              {"tables", tables_},
                              {"series", series_},
-                             {"children", children_}})
+                             {"children", children_},
+                             {"details", JsonText::object({details_.begin(), details_.end()})}})
         .text();
   }
 
@@ -86,13 +106,16 @@ private:
   static std::vector<JsonText> named(const std::vector<Series::Values>& sets) {
     std::vector<JsonText> items;
     items.reserve(sets.size());
-    for (const auto& [name, values] : sets) {
-      items.push_back(JsonText::object({{"name", name}, {"values", values}}));
+    for (const auto& [name, values, low, high] : sets) {
+      std::vector<JsonText::Member> members{{"name", name}, {"values", values}};
+      if (!low.empty()) members.insert(members.end(), {{"low", low}, {"high", high}});
+      items.push_back(JsonText::object(members));
     }
     return items;
   }
 
   std::vector<JsonText> scalars_, notes_, tables_, series_, children_;
+  std::vector<std::pair<std::string, JsonText>> details_;
   std::optional<std::string> finished_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <concepts>
@@ -30,6 +31,12 @@ std::string to_text(T value) {
 }
 
 inline std::string_view to_text(std::string_view text) { return text; }
+
+/// Whether it can be part of a column's name in a formula, without backticks.
+inline bool is_name_character(char letter) {
+  const auto code = static_cast<unsigned char>(letter);
+  return code >= 0x80 || std::isalnum(code) != 0 || letter == '_' || letter == '.';
+}
 
 template <class T>
 concept Printable = Number<T> || std::convertible_to<const T&, std::string_view>;

@@ -1,70 +1,46 @@
-// The cumulative link model of McCullagh (1980): F^-1(P(y <= k)) = theta_k - w.x.
+// The cumulative link model of McCullagh (1980), with the partial proportional odds of Peterson and
+// Harrell (1990): F^-1(P(y <= k)) = (theta_k + n.b_k - x.w) / exp(s.z).
 #include <numeric>
 
-#include "inference.hpp"
+#include "ordkit/linear/cumulative.hpp"
+#include "ordkit/linear/model.hpp"
+#include "ordkit/linear/summary.hpp"
 #include "ordkit/sdk.hpp"
+#include "proportional_odds.hpp"
 
-namespace ordkit::logit {
+namespace ordkit::linear {
 namespace {
 
-/// The columns that lead the slopes' drift to infinity.
-std::string separation_message(const DesignMatrix& design, const Solution& fit) {
-  std::vector<std::string> names;
-  for (Index j = 0; j < design.width(); ++j) {
-    if (std::abs(fit.drift[j]) >= fit.drift.cwiseAbs().maxCoeff() / 4) {
-      names.push_back(design.inputs[static_cast<std::size_t>(j)].name);
-    }
-  }
-  return concat(join(names), names.size() == 1 ? " separates" : " separate",
-                " the levels, so no finite maximum-likelihood estimate exists");
+Formula fixed_formula(std::string_view parameter, const std::string& text, const Dataset& data) {
+  Formula formula = parse_formula(parameter, text, data);
+  if (!formula.groupings.empty())
+    throw Error(parameter, " has a random intercept, which needs mixed-logit");
+  return formula;
 }
 
-/// With no penalty, each category is a coefficient, and Newton's method pays for their square.
-void refuse_too_many_coefficients(const EncodedRows& rows, const Dataset& data) {
-  constexpr std::ptrdiff_t most_indicators = 1'000;
-  constexpr std::size_t always_tried = 100;
-  const std::size_t width = rows.encoder().width();
-  const auto indicators =
-      std::ranges::count(rows.describe(), InputInfo::Type::indicator, &InputInfo::type);
-  if (width <= std::max(data.rows(), always_tried) && indicators <= most_indicators) return;
-  std::size_t widest = 0;
-  for (std::size_t j = 0; j < data.columns(); ++j) {
-    if (data.categories(j).size() > data.categories(widest).size()) widest = j;
+void remark_on_errors(const Task& task, const Fit& fit, const std::optional<Clusters>& clusters) {
+  constexpr std::size_t few_groups = 20;
+  const bool has_groups = !task.design.data().groups.empty();
+  if (!fit.covariance) {
+    task.warn(has_groups && clusters->count < 2
+                  ? "the rows are all of one group, so there are no standard errors"
+                  : "the likelihood is flat at its maximum, so there are no standard errors");
+    return;
   }
-  const std::size_t categories = data.categories(widest).size();
-  throw Error("cannot estimate ", width, " coefficients from ", data.rows(), " rows",
-              categories > 0
-                  ? concat(" (", data.column_name(widest), " has ", categories, " categories)")
-                  : "",
-              "; give it a penalty, as in ordered-logit(l2=1), which also pools rare categories");
+  const std::string kind = has_groups ? concat("cluster-robust, from ", clusters->count, " groups")
+                                      : "sandwich, for sampling weights";
+  task.report->scalar("standard errors", clusters ? kind : "from the information matrix");
+  if (has_groups && clusters->count < few_groups) {
+    task.warn(concat("with only ", clusters->count,
+                     " groups, cluster-robust errors tend to be too small"));
+  }
 }
 
-void warn_of_outliers(const EncodedRows& rows, const Dataset& data, const Context& context) {
-  constexpr std::size_t most_named = 3;
-  std::vector<std::string> cells;
-  for (std::size_t j = 0; j < data.columns(); ++j) {
-    const Moments& column = rows.moments(j);
-    if (data.is_category(j) || bounds_without_outliers(data, j, column) == Bounds{}) continue;
-    const double furthest =
-        column.high - column.mean > column.mean - column.low ? column.high : column.low;
-    const bool is_time = !data.schema.empty() && data.schema[j].kind == ORDKIT_TIME;
-    cells.push_back(
-        concat(data.column_name(j), is_time ? " has a time at day " : " has the value ", furthest));
-  }
-  if (cells.empty()) return;
-  const std::size_t named = std::min(cells.size(), most_named);
-  context.warn(concat(
-      join(std::span(cells).first(named)),
-      named < cells.size() ? concat(", and ", cells.size() - named, " more columns have one") : "",
-      ", so far from the rest that it rules the column's coefficient; correct it, or give l2, "
-      "which clips it"));
-}
-
-class OrderedLogit final : public OrdinalModel {
+class OrderedLogit final : public Model {
 public:
   static constexpr About about{
       .name = "ordered-logit",
-      .summary = "The proportional-odds model, with standard errors and tests",
+      .summary = "The proportional-odds model, with formulas, standard errors and tests",
       .takes_weights = true,
       .takes_categories = true,
       .state_version = 2};
@@ -72,121 +48,81 @@ public:
   struct Options {
     Link link = Link::logit;
     double l2 = 0;
-    BrantMode brant = BrantMode::if_quick;
+    When brant = When::if_quick;
     DecisionRule decision = DecisionRule::cost;
+    std::string formula = ".";
+    std::string nominal, scale, against;
+    TestRule tests = TestRule::if_quick;
 
     void declare(Parameters& parameters) {
-      parameters.choice("link", link, {"logit", "probit", "cloglog"}, "The inverse of F")
-          .tune_among({"logit", "probit", "cloglog"});
+      declare_link(parameters, link).tune_among({"logit", "probit", "cloglog"});
       parameters.real("l2", l2, "Penalty on the coefficients of the z-scored columns")
           .range(0, 1e12)
           .tune_log(1e-3, 100);
       parameters.choice("brant", brant, {"if-quick", "always", "never"},
                         "When to test for proportional odds");
       declare_decision(parameters, decision);
+      parameters.formula("formula", formula,
+                         "The terms, such as a*b + spline(c,4); a dot is every column");
+      parameters.formula("nominal", nominal, "Terms with a slope for each cut");
+      parameters.formula("scale", scale, "Terms for the spread of the latent value");
+      parameters.formula("against", against, "A smaller formula to test this one against");
+      declare_tests(parameters, tests);
     }
   };
 
   OrderedLogit(const Options& options, const Dataset& data, const Context& context)
-      : levels_(data.levels()),
-        link_(options.link),
-        decision_(options.decision, data),
-        present_(present_levels(data)) {
-    if (present_.size() == 1) return;
-    const EncodedRows rows(data, options.l2 > 0 ? Encoding::linear : Encoding::exact);
-    if (options.l2 == 0) {
-      refuse_too_many_coefficients(rows, data);
-      warn_of_outliers(rows, data, context);
-    }
-    encoder_ = rows.encoder();
-    const DesignMatrix design(data, rows, context);
-    for (const auto& [type, reason] : design.omissions) {
-      // Cells that are missing together, or categories that go together, are no one's mistake.
-      if (type == InputInfo::Type::number) context.warn(reason);
-      report_.note(reason + ".");
-    }
-    if (present_.size() < levels_) report_.note("Levels with no training rows have probability 0.");
-
-    Problem problem{.design = design, .link = link_, .l2 = options.l2};
-    const Solution fit = solve(problem, context);
-    cuts_.assign(fit.point.cuts.begin(), fit.point.cuts.end());
-    slopes_.resize(encoder_.width());
-    for (std::size_t j = 0; j < design.inputs.size(); ++j) {
-      slopes_[design.inputs[j].input] = fit.point.slopes[static_cast<Index>(j)];
-    }
-    if (!data.detailed) return;
-    report_estimates(problem, fit, data, report_);
-    report_brant(problem, fit, options.brant, data, context, report_);
-  }
+      : Model({fixed_formula("formula", options.formula, data),
+               fixed_formula("nominal", options.nominal, data),
+               fixed_formula("scale", options.scale, data)},
+              options.l2 > 0, options.decision, data, context,
+              [&](const Task& task) { return estimate(options, task); }) {}
 
   OrderedLogit(Reader& in, const Context& /*context*/)
-      : levels_(in.levels()),
-        link_(in.choice(Link::cloglog)),
-        encoder_(in),
-        decision_(in),
-        present_(read_present_levels(in)),
-        slopes_(in.vector<double>(encoder_.width())),
-        cuts_(in.vector<double>(present_.size() - 1)) {}
-
-  void save(Writer& out) const override {
-    out.write(link_, encoder_, decision_, present_, slopes_, cuts_);
-  }
-
-  [[nodiscard]] bool has_probabilities() const override { return true; }
-
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    Matrix probabilities(features.rows(), levels_);
-    context.parallel_chunks(features.rows(), 1'024, [&](std::size_t begin, std::size_t end) {
-      std::vector<double> x(slopes_.size());
-      for (std::size_t i = begin; i < end; ++i) {
-        encoder_.write(features.row(i), x.data());
-        predict_row(x, probabilities.row(i));
-      }
-    });
-    return decision_.decide(std::move(probabilities));
-  }
-
-  [[nodiscard]] Report report() const override { return report_; }
+      : Model(in.version() == 1 ? read_version_1(in) : read_state(in), in.levels()) {}
 
 private:
-  /// Adds a small penalty to `problem` if it has no maximum without one.
-  Solution solve(Problem& problem, const Context& context) {
-    constexpr double rescue_l2 = 0.1;
-    const Point start = starting_point(problem.design, link_);
-    Solution fit = maximise(problem, start, context);
-    if (!fit.converged && problem.l2 < rescue_l2) {
-      const std::string sentence = concat(separation_message(problem.design, fit),
-                                          "; fitted with the penalty l2=", rescue_l2);
-      context.warn(sentence);
-      report_.note(sentence + ".");
-      problem.l2 = rescue_l2;
-      fit = maximise(problem, start, context);
+  static Equation estimate(const Options& options, const Task& task) {
+    const Formula smaller = fixed_formula("against", options.against, task.design.data());
+    const Cumulative likelihood(task.design, options.link);
+    Fit fit = Fit::of(likelihood, task.design, options.l2, task.context);
+    task.warn(fit.separation);
+    std::optional<Clusters> clusters;
+    if (task.has_errors) {
+      clusters = clusters_of(task.design);
+      fit.covariance =
+          covariance_of(likelihood, fit.point(), fit.maximum.derivatives, clusters, task.context);
+      remark_on_errors(task, fit, clusters);
     }
-    if (!fit.converged) throw Error("Newton's method diverged; try a larger l2");
-    return fit;
+    if (task.report != nullptr) report_estimates(fit, options.link, {}, *task.report);
+    if (fit.covariance) {
+      std::vector<Hypothesis> more;
+      if (!options.against.empty())
+        more.push_back(nested_hypothesis(fit, options.against, smaller, task.context));
+      report_tests(fit, options.tests, more, task.context, *task.report);
+      report_proportional_odds({fit, options.link, clusters, options.tests, task.context},
+                               options.brant, *task.report);
+    }
+    return equation_of(fit, options.link);
   }
 
-  void predict_row(std::span<const double> x, std::span<double> p) const {
-    const double eta = std::inner_product(x.begin(), x.end(), slopes_.begin(), 0.0);
-    double lower = -infinity;
-    for (std::size_t k = 0; k < present_.size(); ++k) {
-      const double upper = k < cuts_.size() ? cuts_[k] - eta : infinity;
-      p[present_[k]] = probability_between(link_, lower, upper);
-      lower = upper;
-    }
+  /// It had a slope for each z-scored column.
+  static State read_version_1(Reader& in) {
+    Equation equation{.link = in.choice(Link::cloglog), .inputs = Inputs(Encoder(in))};
+    Decision decision(in);
+    equation.present = read_present_levels(in);
+    equation.layout.cuts = std::ssize(equation.present) - 1;
+    equation.layout.location.resize(equation.inputs.width() - 1);
+    std::iota(equation.layout.location.begin(), equation.layout.location.end(), 1);
+    const auto slopes = in.vector<double>(equation.layout.location.size());
+    equation.parameters = in.vector<double>(equation.present.size() - 1);
+    equation.parameters.insert(equation.parameters.end(), slopes.begin(), slopes.end());
+    equation.check(in);
+    return {std::move(decision), {std::move(equation)}};
   }
-
-  std::size_t levels_;
-  Link link_;
-  Encoder encoder_;
-  Decision decision_;
-  std::vector<std::size_t> present_;
-  std::vector<double> slopes_;  ///< For the encoded inputs; 0 for one that is left out.
-  std::vector<double> cuts_;    ///< Between the levels that have rows.
-  Report report_;
 };
 
 }  // namespace
-}  // namespace ordkit::logit
+}  // namespace ordkit::linear
 
-ORDKIT_EXPORT(ordkit::logit::OrderedLogit)
+ORDKIT_EXPORT(ordkit::linear::OrderedLogit)

@@ -41,8 +41,8 @@ Series score_distributions(const Dataset& data, const std::vector<double>& cuts)
   for (std::size_t y = 0; y < data.levels(); ++y) {
     const double peak = std::ranges::max(weights.row(y));
     if (peak == 0) continue;
-    auto& [name, heights] = series.lines.emplace_back();
-    name = data.level_label(y);
+    std::vector<double>& heights =
+        series.lines.emplace_back(Series::Values{data.level_label(y), {}}).values;
     for (const double weight : weights.row(y)) {
       heights.push_back(std::round(100 * weight / peak) / 100);
     }

@@ -16,4 +16,5 @@
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/sdk/scaler.hpp"
 #include "ordkit/sdk/subset.hpp"
+#include "ordkit/wording.hpp"
 // IWYU pragma: end_exports

@@ -70,7 +70,9 @@ def test_joblib_spreads_estimators_over_the_cluster(numbers, client):
 def test_a_run_exits_without_a_word_of_leaks():
     script = """
 import distributed, ordkit, pandas
-client = distributed.Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None)
+client = distributed.Client(
+    processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+)
 rows = pandas.DataFrame({"x": [i % 7 for i in range(50)], "y": [i % 2 for i in range(50)]})
 ordkit.compare(rows, "y", models="ridge+round", client=client)
 """

@@ -1,6 +1,6 @@
 // One model on one fold.
 #include "compare/stopwatch.hpp"
-#include "explain/probe.hpp"
+#include "explain/importance.hpp"
 #include "ordkit/lab/compare.hpp"
 #include "ordkit/sdk/random.hpp"
 #include "table/binding.hpp"
@@ -51,10 +51,11 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
   }
 
   if (fit.detailed) {
-    const Probe probe(model, *design.test, rows.test,
-                      {.rows = 500, .shuffles = 2, .seed = fit.seed}, context.part("", 0));
+    const Context aside = context.part("", 0);
+    const Sample sample(model, *design.test, rows.test, 500, fit.seed, aside);
+    Json importance = permutation_importance(model, sample, 2, fit.seed, aside)["importance"];
     result.explanation = dump_json({{"report", parse_json(model.component().report().json())},
-                                    {"importance", probe.importance()}});
+                                    {"importance", std::move(importance)}});
   }
   return result;
 }

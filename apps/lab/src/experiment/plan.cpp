@@ -177,7 +177,9 @@ private:
   void add_studies(const DataSet& set, CompareOptions compare) {
     compare.fit.balance = set.balance;
     const Job reading(runtime_, observer_);
-    Table table = read_table(set.path, set.table, reading.context());
+    TableOptions options = set.table;
+    options.models = compare.models;
+    Table table = read_table(set.path, options, reading.context());
     const auto add = [&](const auto& make_design) {
       const Job splitting(runtime_, observer_);
       Design design = make_design(splitting.context());

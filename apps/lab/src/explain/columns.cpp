@@ -26,6 +26,7 @@ Json describe_columns(const Model& model) {
   Json columns = Json::array();
   for (std::size_t j = 0; j < model.schema().size(); ++j) {
     const ColumnType& type = model.schema()[j];
+    if (!type.is_used) continue;
     Json& json = columns.emplace_back(Json{{"column", type.name}, {"kind", type.kind_name()}});
     if (model.summaries().empty()) continue;
     const ColumnSummary& summary = model.summaries()[j];

@@ -1,7 +1,8 @@
 #include "ordkit/lab/explain.hpp"
 
 #include "explain/columns.hpp"
-#include "explain/probe.hpp"
+#include "explain/effects.hpp"
+#include "explain/importance.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "render/messages.hpp"
 #include "table/test_table.hpp"
@@ -31,22 +32,21 @@ TableOptions options_for(const Model& model, const ExplainOptions& options, cons
 }
 
 /// It has no ranks if the file has no target.
-Table read_rows(const Model& model, const ExplainOptions& options, const Context& context) {
-  const auto source =
-      open_source(options.data, model.read_options(options.read), names_of(model.schema()));
-  const TableOptions table = options_for(model, options, *source);
-  if (source->columns().find(model.target())) {
-    return read_test_table(*source, model.schema(), model.summaries(), model.levels(), table,
+Table read_rows(const Model& model, Source& source, const ExplainOptions& options,
+                const Context& context) {
+  const TableOptions table = options_for(model, options, source);
+  if (source.columns().find(model.target())) {
+    return read_test_table(source, model.schema(), model.summaries(), model.levels(), table,
                            context);
   }
   context.note(
-      concat(source->name(), " has no ", quote(model.target()), " column, which importance needs"));
-  return read_unlabelled_table(*source, model.schema(), model.summaries(), table, context);
+      concat(source.name(), " has no ", quote(model.target()), " column, which importance needs"));
+  return read_unlabelled_table(source, model.schema(), model.summaries(), table, context);
 }
 
-}  // namespace
-
-std::string explain(const Model& model, const ExplainOptions& options, const Job& job) {
+/// `source` may be null.
+std::string explain_on(const Model& model, Source* source, const ExplainOptions& options,
+                       const Job& job) {
   Json json{{"spec", model.spec()},
             {"target", model.target()},
             {"levels", model.levels().labels},
@@ -58,21 +58,33 @@ std::string explain(const Model& model, const ExplainOptions& options, const Job
             {"left_out", model.notes()},
             {"provenance", parse_json(model.provenance())},
             {"report", parse_json(model.component().report().json())}};
-  if (!options.data.empty()) {
+  if (source != nullptr) {
     job.begin("explaining");
-    const Table table = read_rows(model, options, job.context());
-    const Probe probe(model, table, all_rows(table.features.rows()), {.seed = options.seed},
-                      job.context());
+    const Table table = read_rows(model, *source, options, job.context());
     json["data"] = std::filesystem::path(table.features.origin.source).filename();
-    json["rows"] = probe.rows();
+    json["rows"] = std::min(table.features.rows(), Sample::usual_rows);
     if (!table.ranks.empty()) {
-      json["mae"] = probe.mean_error();
-      json["importance"] = probe.importance();
+      const Sample sample(model, table, all_rows(table.rows()), Sample::usual_rows, options.seed,
+                          job.context());
+      json.update(permutation_importance(model, sample, 5, options.seed, job.context()));
     }
-    json["effects"] = probe.effects();
+    json.update(average_effects(model, table, options.seed, job.context()));
   }
   add_messages(json, job);
   return dump_json(json);
+}
+
+}  // namespace
+
+std::string explain(const Model& model, const ExplainOptions& options, const Job& job) {
+  if (options.data.empty()) return explain_on(model, nullptr, options, job);
+  const auto source =
+      open_source(options.data, model.read_options(options.read), names_of(model.schema()));
+  return explain_on(model, source.get(), options, job);
+}
+
+std::string explain(const Model& model, Frame rows, const ExplainOptions& options, const Job& job) {
+  return explain_on(model, open_source(std::move(rows)).get(), options, job);
 }
 
 }  // namespace ordkit::lab

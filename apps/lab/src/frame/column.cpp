@@ -72,7 +72,7 @@ std::string Column::text(std::size_t row) const {
 
 Column Column::select(std::span<const std::size_t> rows) const {
   if (const Categories* column = categories()) {
-    Categories selected{gather(column->codes, rows), column->names};
+    Categories selected{gather(column->codes, rows), column->names, column->has_declared_order};
     selected.drop_unused_names();
     return {name, std::move(selected)};
   }

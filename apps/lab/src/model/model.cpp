@@ -8,6 +8,7 @@
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/subset.hpp"
 #include "table/binding.hpp"
+#include "table/wanted_columns.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -27,10 +28,21 @@ Json provenance_of(const Table& table, const FitOptions& options) {
   return json;
 }
 
+void drop_unwanted_columns(Table& table, const std::string& spec, const Context& context) {
+  if (table.on_request.empty()) return;
+  const WantedColumns wanted({&spec, 1}, context);
+  std::erase_if(table.features.columns, [&](const Column& column) {
+    return std::ranges::count(table.on_request, column.name) > 0 &&
+           !wanted.has(column.name, column.name == table.groups.shown.name);
+  });
+  if (table.features.columns.empty()) throw Error("no column is left to predict from");
+}
+
 }  // namespace
 
 Model Model::fit(Table table, const std::string& spec, const FitOptions& options,
                  const Context& context) {
+  drop_unwanted_columns(table, spec, context);
   std::vector<ColumnSummary> summaries;
   if (options.detailed) summaries = summaries_of(table.features, table.weights, context);
   Model model(TrainingRows(std::move(table), options, context), spec, options, context);
@@ -40,6 +52,11 @@ Model Model::fit(Table table, const std::string& spec, const FitOptions& options
 
 Model Model::fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
                  const FitOptions& options, const Context& context) {
+  if (!table.on_request.empty()) {
+    Table part = labels_of(table, rows);
+    part.features = table.features.select(rows);
+    return fit(std::move(part), spec, options, context);
+  }
   Model model(TrainingRows(table, rows, options, context), spec, options, context);
   if (options.detailed) {
     model.summaries_ =
@@ -80,9 +97,13 @@ ReadOptions Model::read_options(ReadOptions given) const {
   return given;
 }
 
+Matrix Model::features_of(Frame frame, const Context& context) const {
+  return to_matrix(read_conformed(*open_source(std::move(frame)), schema_, summaries_, context),
+                   context);
+}
+
 Prediction Model::predict(Frame frame, const Context& context) const {
-  Frame rows = read_conformed(*open_source(std::move(frame)), schema_, summaries_, context);
-  return component_->predict(to_matrix(std::move(rows), context), context);
+  return component_->predict(features_of(std::move(frame), context), context);
 }
 
 }  // namespace ordkit::lab

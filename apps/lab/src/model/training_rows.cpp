@@ -19,6 +19,21 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
 
 }  // namespace
 
+Table labels_of(const Table& table, std::span<const std::size_t> rows) {
+  return {.target = table.target,
+          .levels = table.levels,
+          .costs = table.costs,
+          .ranks = gather(table.ranks, rows),
+          .weights = gather(table.weights, rows),
+          .weight_kind = table.weight_kind,
+          .weight_name = table.weight_name,
+          .times = {gather(table.times.keys, rows)},
+          .groups = {gather(table.groups.keys, rows), {.name = table.groups.shown.name}},
+          .read = table.read,
+          .notes = table.notes,
+          .on_request = table.on_request};
+}
+
 TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context& context)
     : table_(std::move(table)),
       schema_(schema_of(table_.features)),
@@ -28,17 +43,7 @@ TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context
 
 TrainingRows::TrainingRows(const Table& table, std::span<const std::size_t> rows,
                            const FitOptions& options, const Context& context)
-    : table_{.target = table.target,
-             .levels = table.levels,
-             .costs = table.costs,
-             .ranks = gather(table.ranks, rows),
-             .weights = gather(table.weights, rows),
-             .weight_kind = table.weight_kind,
-             .weight_name = table.weight_name,
-             .times = {gather(table.times.keys, rows)},
-             .groups = {gather(table.groups.keys, rows)},
-             .read = table.read,
-             .notes = table.notes},
+    : table_(labels_of(table, rows)),
       schema_(schema_of(table.features)),
       features_(to_matrix(table.features, rows, context)) {
   for (std::size_t j = 0; j < schema_.size(); ++j) {

@@ -11,6 +11,9 @@
 
 namespace ordkit::lab {
 
+/// Those rows of the table, without their features.
+Table labels_of(const Table& table, std::span<const std::size_t> rows);
+
 /// It borrows from the options.
 class TrainingRows {
 public:

@@ -19,26 +19,38 @@ std::string show(const Json& value, int digits = 5) {
   return value.is_string() ? value.get<std::string>() : dump_json(value);
 }
 
-std::vector<std::string> show_all(const Json& values) {
-  std::vector<std::string> cells;
-  for (const Json& value : values) cells.push_back(show(value));
-  return cells;
-}
-
 std::string line(std::string_view indent, std::string_view text) {
   return concat(indent, printable(text), "\n");
 }
 
+/// Without the columns that are empty throughout, nor the middle of a long listing.
 std::string table_text(const Json& table, const std::string& indent) {
+  constexpr std::size_t at_each_end = 10;
   const Json& rows = table.at("rows");
-  std::string alignment(table.at("columns").size(), 'r');
-  for (std::size_t j = 0; j < alignment.size(); ++j) {
-    if (!rows.empty() && rows.at(0).at(j).is_string()) alignment[j] = 'l';
+  std::vector<std::size_t> shown;
+  std::string alignment;
+  for (std::size_t j = 0; j < table.at("columns").size(); ++j) {
+    const auto first =
+        std::ranges::find_if(rows, [&](const Json& row) { return !row.at(j).is_null(); });
+    if (first == rows.end() && !rows.empty()) continue;
+    shown.push_back(j);
+    alignment += first != rows.end() && first->at(j).is_string() ? 'l' : 'r';
   }
   TextTable text(alignment);
-  text.add(show_all(table["columns"]));
-  for (const Json& row : rows) text.add(show_all(row));
-  return concat("\n", line(indent, show(table.at("name"))), text.text(indent + "  "));
+  const auto add = [&](const Json& row) {
+    std::vector<std::string> cells;
+    for (const std::size_t j : shown) cells.push_back(show(row.at(j)));
+    text.add(cells);
+  };
+  add(table["columns"]);
+  const bool is_abridged = table.value("is_listing", false) && rows.size() > 3 * at_each_end;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!is_abridged || i < at_each_end || i >= rows.size() - at_each_end) add(rows[i]);
+  }
+  const std::string which = is_abridged ? concat(" (the first and last ", at_each_end, " of ",
+                                                 rows.size(), "; --json has all)")
+                                        : "";
+  return concat("\n", line(indent, show(table.at("name")) + which), text.text(indent + "  "));
 }
 
 /// A few evenly spaced points. A chart with marks or many lines needs the HTML report.
@@ -53,12 +65,19 @@ std::string series_text(const Json& series, const std::string& indent) {
   Json table{{"name", concat(show(series.at("name")), " (", show(series.at("y_label")), ")")},
              {"columns", Json::array({series.at("x_label")})},
              {"rows", Json::array()}};
-  for (const Json& values : lines) table["columns"].push_back(values.at("name"));
+  std::vector<const Json*> columns;
+  for (const Json& values : lines) {
+    for (const std::string part : {"values", "low", "high"}) {
+      if (part != "values" && !values.contains(part)) continue;
+      columns.push_back(&values.at(part));
+      table["columns"].push_back(part == "values" ? values.at("name") : Json(part));
+    }
+  }
   const std::size_t points = std::min(x.size(), most_points);
   for (std::size_t p = 0; p < points; ++p) {
     const std::size_t at = points > 1 ? p * (x.size() - 1) / (points - 1) : 0;
     Json row = Json::array({x.at(at)});
-    for (const Json& values : lines) row.push_back(values.at("values").at(at));
+    for (const Json* values : columns) row.push_back(values->at(at));
     table["rows"].push_back(row);
   }
   return table_text(table, indent);
@@ -69,7 +88,7 @@ std::string report_text(const Json& report, const std::string& role, const std::
   std::vector<std::string> settings;
   const Json parameters = report.value("parameters", Json::object());
   for (const auto& [key, value] : parameters.items()) {
-    settings.push_back(concat(key, "=", show(value)));
+    if (value != "") settings.push_back(concat(key, "=", show(value)));
   }
   std::string out =
       concat("\n", line(indent, concat(role, report.value("name", ""),
@@ -133,10 +152,17 @@ std::string effects_text(const Json& explanation) {
       row.push_back(std::abs(change) < 0.0005 ? "0" : fmt::format("{:+.1f}", 100 * change));
     }
     table.add(row);
+    if (!effect.contains("level_margin")) continue;
+    row = {"", "  95% margin", fmt::format("{:.3f}", effect["level_margin"].get<double>())};
+    for (const double margin : effect["probability_margins"]) {
+      row.push_back(fmt::format("{:.1f}", 100 * margin));
+    }
+    table.add(row);
   }
   return concat("\naverage effect on the mean level, and on each level's ",
                 explanation["has_probabilities"] ? "probability" : "share of the predictions",
-                " in percentage points\n", table.text("  "),
+                " in percentage points, over ", plural(explanation["effect_rows"], "row"), "\n",
+                table.text("  "),
                 has_gaps ? "not estimated: the model makes no use of that difference, which other "
                            "columns may determine\n"
                          : "");
@@ -150,7 +176,7 @@ std::string explanation_text(std::string_view json) {
   std::string out =
       line("", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
                       levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
-                      ") from ", plural(explanation["columns"].size(), "column")));
+                      ") from ", plural(explanation["schema"].size(), "column")));
   for (const Json& note : explanation.value("left_out", Json::array())) out += line("", show(note));
   out += schema_text(explanation.value("schema", Json::array()));
   try {

@@ -17,10 +17,13 @@ void predict_file(const Model& model, const std::filesystem::path& data,
         model.spec(),
         " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
   }
+  std::optional<Confidence> confidence;
+  if (options.confidence) confidence.emplace(model, *options.confidence);
   const auto source = open_source(data, model.read_options(options.read), names_of(model.schema()));
   Binding binding(model.schema(), model.summaries(), *source);
   std::vector<Request> requests = binding.requests();
-  const PredictionCsv csv(model.levels(), options.probabilities);
+  const PredictionCsv csv(model.levels(), options.probabilities || confidence,
+                          confidence.has_value());
 
   // The header waits for the first rows, so that a file which is refused gives no output.
   std::string out;
@@ -39,11 +42,14 @@ void predict_file(const Model& model, const std::filesystem::path& data,
     const Matrix features = to_matrix(binding.conform(std::move(*batch), context), context);
     for (std::size_t first = 0; first < features.rows(); first += rows_at_once) {
       const std::size_t last = std::min(first + rows_at_once, features.rows());
-      const Prediction prediction =
-          model.component().predict(features.view().slice(first, last), context);
+      const MatrixView rows = features.view().slice(first, last);
+      const Prediction prediction = model.component().predict(rows, context);
+      const ProbabilityBounds bounds =
+          confidence ? confidence->bounds(rows, prediction.probabilities, context)
+                     : ProbabilityBounds();
       for (std::size_t row = first; row < last; ++row) {
         for (const Column& column : kept) out.append(csv_cell(column.text(row))).append(",");
-        csv.append(prediction, row - first, out);
+        csv.append(prediction, row - first, out, bounds);
       }
       write(out);
       out.clear();

@@ -9,6 +9,7 @@
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
 #include "table/typing.hpp"
+#include "table/wanted_columns.hpp"
 #include "table/weights.hpp"
 
 namespace ordkit::lab {
@@ -18,6 +19,8 @@ struct Feature {
   std::size_t column = 0;
   bool is_categorical = false;
   bool is_named = false;
+  bool is_wanted = false;  ///< By a model.
+  bool has_role = false;   ///< It is the time or the group, and is here only since it is wanted.
 };
 
 /// In the order of the source.
@@ -31,19 +34,30 @@ std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& r
   const std::vector<bool> listed = marked(options.features);
   const std::vector<bool> ignored = marked(options.ignore);
   const std::vector<bool> categorical = marked(options.categorical);
+  const WantedColumns wanted(options.models, context);
+  const auto is_column = [&](std::size_t j, const std::string& name) {
+    return !name.empty() && columns.named(name) == j;
+  };
   std::vector<Feature> features;
   for (std::size_t j = 0; j < listed.size(); ++j) {
     const std::string& name = columns.names()[j];
     if (listed[j] && ignored[j]) {
       throw UsageError(quote(name), " is named by both --features and --ignore");
     }
-    if (options.features.empty() ? ignored[j] || roles.has(j) : !listed[j]) continue;
+    const bool is_group = is_column(j, options.group);
+    const bool is_wanted = wanted.has(name, is_group);
+    if (options.features.empty() ? ignored[j] || roles.has(j) : !listed[j]) {
+      if (is_wanted && !ignored[j] && (is_group || is_column(j, options.time))) {
+        features.push_back({j, is_group || categorical[j], true, true, true});
+      }
+      continue;
+    }
     if (name.empty()) {
       context.note(concat("column ", j + 1, " has no name",
                           j == 0 ? ", as row numbers have none," : ",", " and is left out"));
       continue;
     }
-    features.push_back({j, categorical[j], categorical[j] || listed[j]});
+    features.push_back({j, categorical[j], categorical[j] || listed[j], is_wanted});
   }
   return features;
 }
@@ -69,8 +83,14 @@ void settle_features(Table& table, const std::vector<Feature>& features, const R
                         ? declared_categories(std::move(given[j]), read, context)
                         : infer_kind(std::move(given[j]), frame.origin, read, context);
     const bool is_last_hope = frame.columns.empty() && j + 1 == given.size();
-    if (auto why = screen_feature({column, features[j].is_named, is_last_hope, table}, context)) {
-      context.note(table.notes.emplace_back(std::move(*why)));
+    const auto why =
+        features[j].has_role
+            ? std::nullopt
+            : screen_feature({column, features[j].is_named, is_last_hope, table}, context);
+    if (features[j].has_role || (why && features[j].is_wanted)) {
+      table.on_request.push_back(column.name);
+    } else if (why) {
+      context.note(table.notes.emplace_back(*why));
       continue;
     }
     if (auto* categories = std::get_if<Categories>(&column.cells)) sort_categories(*categories);

@@ -176,6 +176,7 @@ Column declared_categories(Column column, const ReadOptions& options, const Cont
 }
 
 void sort_categories(Categories& column) {
+  if (column.has_declared_order) return;
   const Dictionary& names = column.names;
   std::vector<std::pair<double, std::string>> keys;
   for (const std::string& name : names.entries()) {

@@ -22,6 +22,7 @@ struct ParameterInfo {
     component,
     integers,
     components,
+    formula,
   };
 
   std::string name{};
@@ -47,6 +48,7 @@ struct Descriptor {
   std::string example{};
   bool takes_weights = false;
   bool takes_categories = false;
+  bool takes_group_column = false;
   bool learns = true;
   bool gives_probabilities = true;
   std::uint32_t state_version = 1;

@@ -19,7 +19,6 @@ namespace ordkit {
 /// What a family of methods wants its inputs to be. docs/methods.md has the rules.
 enum class Encoding : std::uint8_t {
   linear,   ///< Outliers clipped; flags; indicators for common categories; many categories' means.
-  exact,    ///< No value altered; flags; an indicator for every category, in the schema's order.
   network,  ///< As `linear`, but with numbers scaled by quantiles and clipped softly.
   trees,    ///< One input for each column. Missing numbers stay NaN, and categories are ordered.
 };
@@ -46,21 +45,23 @@ struct InputInfo {
 /// its mean level, which a training row must take from other rows.
 class EncodedRows {
 public:
-  /// It borrows what the dataset does. `scaling` is for `Encoding::linear`.
-  EncodedRows(const Dataset& data, Encoding encoding, Scaling scaling = Scaling::zscore)
+  /// It borrows what the dataset does. `scaling` is for `Encoding::linear`. If `is_wanted` is not
+  /// empty, only the columns that it marks are encoded.
+  EncodedRows(const Dataset& data, Encoding encoding, Scaling scaling = Scaling::zscore,
+              const std::vector<bool>& is_wanted = {})
       : data_(data), encoding_(encoding), moments_(column_moments(data)) {
     encoder_.soft_clip_ = encoding == Encoding::network;
     if (encoding == Encoding::network) scaling = Scaling::quantile;
     if (encoding == Encoding::trees) scaling = Scaling::median;
     const std::size_t few = few_categories();
     for (std::size_t j = 0; j < data.columns(); ++j) {
+      if (!is_wanted.empty() && !is_wanted[j]) continue;
       data.is_category(j) ? add_category(j, few) : add_number(j, scaling);
     }
   }
 
   [[nodiscard]] std::size_t count() const { return data_.rows(); }
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
-  [[nodiscard]] const Moments& moments(std::size_t column) const { return moments_[column]; }
 
   template <class T>
   void write(std::size_t row, T* out) const {
@@ -147,9 +148,7 @@ private:
 
   void add_category(std::size_t column, std::size_t few) {
     const CategoryCounts counts(data_, column);
-    if (encoding_ == Encoding::exact) {
-      add_indicators(column, counts, CategoryCounts::by_code(counts.present()));
-    } else if (counts.present().size() > few) {
+    if (counts.present().size() > few) {
       add_means(column);
       if (encoding_ == Encoding::trees) return;
       add_indicators(column, counts, counts.commonest(1 / static_cast<double>(few)));

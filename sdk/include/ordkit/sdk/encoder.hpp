@@ -90,6 +90,12 @@ public:
     return inputs;
   }
 
+  [[nodiscard]] bool uses(std::size_t column) const {
+    return std::ranges::count(numbers_, column, &Number::column) > 0 ||
+           std::ranges::count(lookups_, column, &Lookup::column) > 0 ||
+           std::ranges::count(one_hots_, column, &OneHot::column) > 0;
+  }
+
   /// Writes `width()` floats or doubles.
   template <class T>
   void write(std::span<const double> row, T* out) const {

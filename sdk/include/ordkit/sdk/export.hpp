@@ -10,7 +10,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -34,6 +33,8 @@ struct About {
   /// If set, a category comes as one column of codes: encode it with `EncodedRows`, or pass it on
   /// to another component. If not, the host gives indicators in its place.
   bool takes_categories = false;
+  /// If set, the column that holds the rows' groups comes as a feature too.
+  bool takes_group_column = false;
   /// False if the result ignores the training ranks, which spares a composite its inner folds.
   bool learns = true;
   /// False for a model that never has probabilities, so that a host can tell before fitting.
@@ -100,6 +101,7 @@ private:
                              {"example", about.example.empty() ? about.name : about.example},
                              {"takes_weights", about.takes_weights},
                              {"takes_categories", about.takes_categories},
+                             {"takes_group_column", about.takes_group_column},
                              {"learns", about.learns},
                              {"gives_probabilities", about.gives_probabilities},
                              {"state_version", about.state_version},
@@ -121,20 +123,9 @@ private:
       plugin.save = save;
       plugin.report = report;
       plugin.destroy = [](void* self) { delete static_cast<Method*>(self); };
-      plugin.get_extension = get_extension;
+      plugin.get_extension = [](const char* name) { return extension_of<Method>(name); };
     }
     return plugin;
-  }
-
-  static const void* get_extension([[maybe_unused]] const char* name) {
-    if constexpr (std::derived_from<Method, UsedColumns>) {
-      static constexpr ordkit_used_columns used_columns{
-          .uses = [](const void* self, std::size_t column) -> std::int32_t {
-            return method(self).uses(column) ? 1 : 0;
-          }};
-      if (std::string_view(name) == ORDKIT_USED_COLUMNS) return &used_columns;
-    }
-    return nullptr;
   }
 
   static Options options_from(const ordkit_settings& settings) {

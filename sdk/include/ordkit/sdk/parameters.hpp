@@ -106,6 +106,12 @@ public:
     return word("text", name, field, help);
   }
 
+  /// Text that names columns. The host then supplies each of them, even one that it would have left
+  /// out, such as the rows' groups.
+  Parameter& formula(std::string_view name, std::string& field, std::string_view help) {
+    return word("formula", name, field, help);
+  }
+
   /// The spec of a child. With no default, the user must give one.
   Parameter& component(std::string_view name, std::string& spec, Kind kind, std::string_view help) {
     return word("component", name, spec, help).set("kind", name_of(kind));

@@ -32,6 +32,7 @@ inline constexpr Code unseen_code = -2;
 struct Categories {
   std::vector<Code> codes{};
   Dictionary names{};
+  bool has_declared_order = false;  ///< The source gave the names an order, which a table keeps.
 
   /// The rows of each category.
   [[nodiscard]] std::vector<std::size_t> counts() const;

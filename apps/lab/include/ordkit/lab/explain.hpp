@@ -22,4 +22,7 @@ struct ExplainOptions {
 /// JSON, with the components' own report under "report".
 std::string explain(const Model& model, const ExplainOptions& options, const Job& job);
 
+/// On rows in memory, in place of `options.data`.
+std::string explain(const Model& model, Frame rows, const ExplainOptions& options, const Job& job);
+
 }  // namespace ordkit::lab

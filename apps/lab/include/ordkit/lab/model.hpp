@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ordkit/interfaces.hpp"
+#include "ordkit/extensions.hpp"
 #include "ordkit/lab/schema.hpp"
 #include "ordkit/lab/summary.hpp"
 #include "ordkit/lab/table.hpp"
@@ -44,6 +44,7 @@ public:
   [[nodiscard]] std::string to_bytes() const;
 
   /// Finds the features by name, and warns of rows that are unlike the training rows.
+  [[nodiscard]] Matrix features_of(Frame frame, const Context& context) const;
   [[nodiscard]] Prediction predict(Frame frame, const Context& context) const;
   [[nodiscard]] const std::string& label(Rank rank) const {
     return levels_.labels.at(static_cast<std::size_t>(rank));

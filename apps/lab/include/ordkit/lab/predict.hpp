@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,9 +16,11 @@ struct PredictOptions {
   bool probabilities = false;
   std::vector<std::string> keep{};  ///< Input columns to copy to the output.
   ReadOptions read{};
+  std::optional<double> confidence{};  ///< Such as 0.95, for the probabilities and their intervals.
 };
 
-/// Writes a header and a row for each input row: kept columns, prediction, then probabilities.
+/// Writes a header and a row for each input row: kept columns, prediction, probabilities, their
+/// bounds.
 void predict_file(const Model& model, const std::filesystem::path& data,
                   const PredictOptions& options, const Context& context,
                   const std::function<void(std::string_view)>& write);

@@ -28,6 +28,8 @@ struct TableOptions {
   std::vector<std::string> categorical{};  ///< Features whose every spelling is a category.
   std::filesystem::path cost{};            ///< A table of true level by predicted level.
   ReadOptions read{};
+  /// The specs that will be fitted. A column that one of them asks for is not left out.
+  std::vector<std::string> models{};
 };
 
 /// A column that says something about each row, such as its date or its group.
@@ -49,6 +51,8 @@ struct Table {
   RowKeys groups{};
   ReadOptions read{};                ///< As the user gave them.
   std::vector<std::string> notes{};  ///< Which columns were left out, and why.
+  /// Features that would have been left out, and that only the models which ask for them get.
+  std::vector<std::string> on_request{};
 
   [[nodiscard]] std::size_t rows() const { return ranks.size(); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }

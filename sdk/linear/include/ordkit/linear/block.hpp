@@ -1,0 +1,35 @@
+// A few rows of the design matrix, all of one level, and the sums over them that a fit spends its
+// time on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ordkit/linear/algebra.hpp"
+
+namespace ordkit::linear {
+
+/// Rows are handled this many at a time, which keeps them in the cache.
+inline constexpr Index block_rows = 256;
+/// A value for each row of a block, on the stack.
+using RowValues = Eigen::Array<double, Eigen::Dynamic, 1, Eigen::ColMajor, block_rows, 1>;
+
+/// To fill its last vector, a block repeats its last row with a weight of 0.
+struct Block {
+  [[nodiscard]] Index size() const { return x.rows(); }
+
+  /// X b, for those inputs.
+  [[nodiscard]] RowValues combine(std::span<const Index> inputs, const double* slopes) const;
+  /// out += X' values, for those inputs.
+  void add_dots(std::span<const Index> inputs, const RowValues& values, double* out) const;
+
+  Index level = 0;                    ///< Among the levels that have rows.
+  std::vector<std::uint32_t> rows{};  ///< In the dataset.
+  MatrixXd x{};
+  RowValues weights{};
+};
+
+inline constexpr Index row_lanes = sizeof(simd::Doubles) / sizeof(double);
+
+}  // namespace ordkit::linear

@@ -1,0 +1,52 @@
+// A likelihood's maximum, and what is known of its error.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ordkit/linear/newton.hpp"
+
+namespace ordkit::linear {
+
+struct Covariance {
+  MatrixXd matrix{};
+  /// Finite for a sandwich, which does not trust the likelihood: one less than its clusters.
+  double degrees = infinity;
+
+  [[nodiscard]] bool is_sandwich() const { return degrees < infinity; }
+};
+
+struct Fit {
+  /// Maximises, with the penalty `l2` on every slope. Slopes that have no finite estimate get a
+  /// small penalty of their own.
+  static Fit of(const Likelihood& likelihood, const Design& design, double l2,
+                const Context& context);
+
+  [[nodiscard]] const VectorXd& point() const { return maximum.point; }
+  [[nodiscard]] bool is_separated(Index parameter) const {
+    return search.penalties[parameter] > l2;
+  }
+
+  const Likelihood& likelihood;
+  const Design& design;
+  double l2 = 0;
+  Search search{};
+  Maximum maximum{};
+  std::string separation{};  ///< A sentence, if there is any.
+  std::optional<Covariance> covariance{};
+};
+
+/// For a sandwich: the rows' groups, or with sampling weights and no groups, each row. Otherwise
+/// nothing.
+std::optional<Clusters> clusters_of(const Design& design);
+
+/// The inverse of the information. Nothing unless that is positive definite.
+std::optional<Covariance> covariance_from(const MatrixXd& information, const Context& context);
+
+/// That, or with clusters the sandwich, times G / (G - 1). Nothing if there is only one cluster.
+std::optional<Covariance> covariance_of(const RowLikelihood& likelihood, const VectorXd& point,
+                                        const Derivatives& there,
+                                        const std::optional<Clusters>& clusters,
+                                        const Context& context);
+
+}  // namespace ordkit::linear

@@ -1,0 +1,161 @@
+#include "ordkit/linear/model.hpp"
+
+#include <numeric>
+#include <set>
+
+#include "remarks.hpp"
+
+namespace ordkit::linear {
+namespace {
+
+std::vector<std::size_t> complete_rows(const Observations& observed,
+                                       std::vector<std::size_t> columns,
+                                       std::vector<std::size_t> rows) {
+  std::erase_if(columns, [&](std::size_t column) { return !observed.has_missing(column); });
+  if (columns.empty()) return rows;
+  std::erase_if(rows, [&](std::size_t row) {
+    return std::ranges::any_of(columns, [&](std::size_t column) {
+      return std::isnan(observed.data.features(row, column));
+    });
+  });
+  return rows;
+}
+
+/// Of the complete rows, beside a design of all.
+bool are_enough(const std::vector<std::size_t>& complete, const Design& all) {
+  constexpr double rows_per_parameter = 5;
+  const Dataset& data = all.data();
+  const bool are_counts = weights_are_counts(data);
+  double count = 0;
+  for (const std::size_t row : complete) count += are_counts ? data.weight(row) : 1;
+  auto parameters = static_cast<double>(all.layout.size());
+  for (const Term& term : all.terms.list) {
+    if (term.symbols.empty())
+      parameters -= static_cast<double>(all.layout.parameters_of(term.inputs[0]).size());
+  }
+  const auto differs = [&](std::size_t row) { return data.ranks[row] != data.ranks[complete[0]]; };
+  return std::ranges::any_of(complete, differs) && count > parameters &&
+         complete.size() >= all.terms.inputs.width() &&
+         count >= std::min(observations(data) / 2, rows_per_parameter * parameters);
+}
+
+/// Warnings for the cells that a variable knows nothing of.
+void add_complaints(const Equation& equation, std::span<const double> row,
+                    std::set<std::string_view>& found) {
+  for (const Variable& variable : equation.inputs.variables()) {
+    const double cell = row[variable.column];
+    if (variable.outside_domain.empty() || std::isnan(cell)) continue;
+    std::vector<double> numbers(variable.width());
+    if (!variable.write(cell, numbers.data())) found.insert(variable.outside_domain);
+  }
+}
+
+}  // namespace
+
+void Task::warn(const std::string& sentence) const {
+  if (sentence.empty()) return;
+  if (is_main) context.warn(sentence);
+  if (report != nullptr) report->note(sentence + ".");
+}
+
+Model::Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, const Dataset& data,
+             const Context& context, const Method& method)
+    : state_{Decision(rule, data), {}}, levels_(data.levels()) {
+  if (const std::vector<std::size_t> present = present_levels(data); present.size() == 1) {
+    state_.equations.push_back({.present = present});
+    return;
+  }
+  const Observations observed(data);
+  const auto fit_main = [&](const Design& design, bool has_errors) {
+    const Task task{design, context, data.detailed ? &report_ : nullptr, true,
+                    has_errors && data.detailed};
+    remark_on_design(task, formulas, is_penalised);
+    Equation equation = method(task);
+    remark_on_crossing(task, equation);
+    return equation;
+  };
+  std::vector<std::size_t> rows(data.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<std::size_t> complete = complete_rows(observed, formulas.columns(), rows);
+  if (is_penalised || complete.size() == rows.size()) {
+    const Coding coding = is_penalised ? Coding::penalised : Coding::exact;
+    if (is_penalised)
+      report_.note("The penalty biases the estimates, so they have no errors or tests.");
+    state_.equations.push_back(
+        fit_main(Design(observed, formulas, rows, coding, context), !is_penalised));
+    return;
+  }
+
+  {
+    const Design all(observed, formulas, rows, Coding::flagged, context);
+    const bool has_enough = are_enough(complete, all);
+    remark_on_missing(observed, formulas, complete.size(), has_enough, context, report_);
+    if (!has_enough) {
+      state_.equations.push_back(fit_main(all, false));
+      return;
+    }
+    state_.equations.push_back(method({all, context, nullptr, false, false}));
+  }
+  state_.equations.insert(
+      state_.equations.begin(),
+      fit_main(Design(observed, formulas, complete, Coding::exact, context), true));
+}
+
+Model::State Model::read_state(Reader& in) {
+  State state{Decision(in), {}};
+  const std::size_t count = in.count();
+  Reader::require(count == 1 || count == 2, "the number of fits");
+  while (state.equations.size() < count) state.equations.push_back(Equation::read(in));
+  return state;
+}
+
+void Model::save(Writer& out) const {
+  out.write(state_.decision, state_.equations.size());
+  for (const Equation& equation : state_.equations) out.write(equation);
+}
+
+Prediction Model::predict(MatrixView features, const Context& context) const {
+  Matrix probabilities(features.rows(), levels_);
+  context.parallel_chunks(features.rows(), 1'024, [&](std::size_t begin, std::size_t end) {
+    std::vector<Equation::Scratch> scratches(state_.equations.begin(), state_.equations.end());
+    std::set<std::string_view> complaints;
+    for (std::size_t i = begin; i < end; ++i) {
+      std::size_t used = 0;
+      while (!state_.equations[used].place(features.row(i), scratches[used])) {
+        if (used + 1 == scratches.size()) {
+          add_complaints(state_.equations[used], features.row(i), complaints);
+          break;
+        }
+        ++used;
+      }
+      if (scratches[used].cuts_cross)
+        complaints.insert("in some rows the cuts cross, and are put in order");
+      state_.equations[used].write_probabilities(scratches[used], probabilities.row(i));
+    }
+    for (const std::string_view complaint : complaints) context.warn(std::string(complaint));
+  });
+  return state_.decision.decide(std::move(probabilities));
+}
+
+bool Model::uses(std::size_t column) const noexcept {
+  return std::ranges::any_of(state_.equations,
+                             [&](const Equation& equation) { return equation.uses(column); });
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only for want of a few bytes
+bool Model::covers(std::span<const double> row) const noexcept {
+  Equation::Scratch scratch(main());
+  return main().place(row, scratch) && !scratch.cuts_cross;
+}
+
+void Model::add_moves(MatrixView rows, std::span<const double> weights, double* moves) const {
+  Equation::Scratch scratch(main());
+  Matrix gradients = main().no_gradients();
+  for (std::size_t i = 0; i < rows.rows(); ++i) {
+    if (main().place(rows.row(i), scratch) && !scratch.cuts_cross)
+      main().add_gradients(scratch, weights[i], gradients);
+  }
+  main().add_moves(gradients, moves);
+}
+
+}  // namespace ordkit::linear
