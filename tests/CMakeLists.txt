@@ -43,6 +43,8 @@ add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.
   plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
   plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
   plugins/trees_test.cpp LINK ordkit::neural ordkit::search ordkit_trees)
+add_test_program(inference_test plugins/formula_test.cpp plugins/inference_test.cpp
+  plugins/mixed_logit_test.cpp)
 add_test_program(allocation_test plugins/allocation_test.cpp)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
   apps/lab/explain_test.cpp apps/lab/layers_test.cpp apps/lab/model_file_test.cpp

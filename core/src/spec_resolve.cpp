@@ -52,10 +52,18 @@ private:
     }
   }
 
+  /// For terms that were given without their parameter's name.
+  [[nodiscard]] std::string formula_hint(const Term& value) const {
+    const auto formula = std::ranges::find(owner_.parameters, Type::formula, &ParameterInfo::type);
+    if (!value.key.empty() || formula == owner_.parameters.end()) return "";
+    return concat("; terms go in ", formula->name, "=\"a + b\"");
+  }
+
   [[nodiscard]] std::string word(const Term& value) const {
     if (declared_.type == Type::choice && std::ranges::count(declared_.choices, value.text) == 0) {
       throw UsageError(owner_.name, ": ",
-                       unknown_name(declared_.name, value.text, declared_.choices));
+                       unknown_name(declared_.name, value.text, declared_.choices),
+                       formula_hint(value));
     }
     return value.text;
   }
@@ -83,7 +91,8 @@ private:
     }
     throw UsageError(owner_.name, ": ", declared_.name, " must be ", declared_.accepts(), ", not ",
                      value.form == Term::Form::list ? concat("a list of ", value.items.size())
-                                                    : quote(value.text));
+                                                    : quote(value.text),
+                     formula_hint(value));
   }
 
   const Descriptor& owner_;

@@ -35,7 +35,7 @@ TEST(Bestiary, MatchesScikitLearnAndClm) {
   lab::Model::fit(lab::read_table(*data / "bestiary/train.csv",
                                   {.target = "level", .time = "published"}, host.context()),
                   "ordered-logit(brant=never)", {}, host.context());
-  EXPECT_THAT(host.said(), mentions("fitted with the penalty"));
+  EXPECT_THAT(host.said(), mentions("separates the levels", "get the penalty"));
 }
 
 }  // namespace

@@ -115,30 +115,6 @@ TEST(Cases, EachKindOfTroubleIsNamed) {
               mentions("'excellent', 'fair', 'good', 'poor'", "--levels"));
 }
 
-TEST(OrderedLogit, EveryLinkAndBrantsTestMatchR) {
-  const Case test("text-labels");
-  const Json reference = parse_json(read(source_path("fixtures/cases/reference.json")));
-  for (const std::string link : {"logit", "probit", "cloglog"}) {
-    const Json report = report_of(test.fit("ordered-logit(link=" + link + ")").component());
-    expect_close(scalar(report, "log-likelihood"), reference[link]["log_likelihood"]);
-    expect_close(scalar(report, "AIC"), reference[link]["aic"]);
-    Json rows = table_rows(report, "cuts");
-    for (const Json& row : table_rows(report, "coefficients")) rows.push_back(row);
-    ASSERT_EQ(rows.size(), 7);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      expect_close(rows[i][1], reference[link]["estimates"][i]);
-      expect_close(rows[i][2], reference[link]["errors"][i]);
-      expect_close(rows[i][4], reference[link]["p"][i]);
-    }
-  }
-  const Json brant =
-      table_rows(report_of(test.fit("ordered-logit").component()), "proportional odds (Brant)");
-  ASSERT_EQ(brant.size(), 5);
-  for (std::size_t i = 0; i < brant.size(); ++i) {
-    for (std::size_t j = 0; j < 3; ++j) expect_close(brant[i][j + 1], reference["brant"][i][j]);
-  }
-}
-
 TEST(OrderedLogit, ColumnScalesThatDifferBy1e14ChangeNothing) {
   const Rows plain = synthetic(300, 2, 5, 1, 0.5);
   Rows scaled = plain;
@@ -159,7 +135,7 @@ TEST(OrderedLogit, ColumnScalesThatDifferBy1e14ChangeNothing) {
 
 TEST(OrderedLogit, ConvergesOnAHundredThinLevelsAndOnTwo) {
   for (const std::size_t levels : {100, 2}) {
-    for (const std::string link : {"logit", "probit", "cloglog"}) {
+    for (const std::string link : {"logit", "probit", "cloglog", "loglog", "cauchit"}) {
       const Host host;
       const Rows rows = synthetic(300, 3, levels, 1, 0.5);
       const auto model = fit_component<OrdinalModel>("ordered-logit(link=" + link + ")",

@@ -15,7 +15,7 @@ namespace ordkit::test {
 /// The first column has no effect, though it goes with the second, which has one. The third is a
 /// category, and a last one may name the groups. The odds are proportional.
 struct Trouble {
-  std::string name;
+  std::string name{};
   std::string spec = "ordered-logit";
   std::size_t rows = 300;
   std::size_t levels = 5;
@@ -27,6 +27,7 @@ struct Trouble {
   double weight_spread = 0;  ///< Of the logarithm of sampling weights.
   double rarity = 1;         ///< Each level is this much rarer than the one below.
   bool is_balanced = false;
+  bool is_skewed = false;  ///< The second column is log-normal.
 
   [[nodiscard]] bool is_mixed() const { return spec.starts_with("mixed"); }
 };
@@ -47,6 +48,7 @@ inline std::vector<Trouble> troubles() {
           {.name = "balance, with rare high levels", .rarity = 2.5, .is_balanced = true},
           {.name = "100 rows, 7 levels, 6 columns", .rows = 100, .levels = 7, .columns = 6},
           {.name = "500 rows, 50 levels", .rows = 500, .levels = 50, .columns = 6},
+          {.name = "a long-tailed column", .rows = 500, .effect = 0.3, .is_skewed = true},
           {.name = "a strong effect", .effect = 3},
           {.name = "score and Wald tests", .spec = "ordered-logit(tests=wald)", .rows = 2'000},
           {.name = "mixed-logit, 40 groups", .spec = mixed, .rows = 400, .groups = 40},
@@ -91,6 +93,7 @@ inline Rows null_table(const Trouble& trouble, std::uint64_t seed) {
     }
     x[0] = x[0] > 0 ? 1 : 0;
     x[1] += x[0] - 0.5;
+    if (trouble.is_skewed) x[1] = std::exp(x[1]) - 1.5;
     x[2] = static_cast<double>(random.below(3));
     rows.ranks.push_back(rank_of(trouble.effect * (x[1] + 0.3 * (x[2] - 1)) + noise, cuts));
     if (trouble.weight_spread > 0)
@@ -105,14 +108,8 @@ inline std::map<std::string, double> true_hypotheses(const Trouble& trouble, con
   std::map<std::string, double> found;
   const auto add = [&](const std::string& name, const std::string& table,
                        const std::string& first) {
-    for (const Json& each : report["tables"]) {
-      const Json& columns = each["columns"];
-      const auto p = static_cast<std::size_t>(std::find(columns.begin(), columns.end(), "p") -
-                                              columns.begin());
-      for (const Json& row : each["rows"]) {
-        if (each["name"] == table && row[0] == first && row[p].is_number()) found[name] = row[p];
-      }
-    }
+    if (trouble.is_mixed() && table == "proportional odds") return;
+    if (const Json p = cell_of(report, table, first, "p"); p.is_number()) found[name] = p;
   };
   add("coefficient", "coefficients", "x1");
   add("term", "tests", trouble.effect == 0 ? "x3" : "x1");

@@ -26,4 +26,17 @@ inline Json table_rows(const Json& report, const std::string& name) {
   return find(report["tables"], "name", name)["rows"];
 }
 
+inline Json cell_of(const Json& report, const std::string& table, const std::string& row,
+                    const std::string& column) {
+  for (const Json& each : report["tables"]) {
+    const Json& columns = each["columns"];
+    const auto place = static_cast<std::size_t>(std::find(columns.begin(), columns.end(), column) -
+                                                columns.begin());
+    for (const Json& cells : each["rows"]) {
+      if (each["name"] == table && cells[0] == row) return cells.at(place);
+    }
+  }
+  throw std::out_of_range(concat("no row ", row, " in a table ", table));
+}
+
 }  // namespace ordkit::test

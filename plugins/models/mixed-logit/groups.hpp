@@ -16,7 +16,7 @@ std::string grouping_name(const Grouping& columns, const Dataset& data);
 /// One grouping. Its groups' effects stand together among all the effects.
 struct Factor {
   [[nodiscard]] Index count() const { return static_cast<Index>(groups.count()); }
-  [[nodiscard]] Index effect(Index row) const { return first_effect + groups.of_row.begin()[row]; }
+  [[nodiscard]] Index effect(Index row) const { return first_effect + groups.of_row[row]; }
 
   Grouping columns;
   RowSets groups;

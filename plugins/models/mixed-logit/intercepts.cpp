@@ -31,10 +31,10 @@ VectorXd RandomIntercepts::effects_at(const VectorXd& point, const std::any& mem
 }
 
 std::span<const double> RandomIntercepts::row_of(const Factor& factor, Index group) const {
-  return data_.features.row(groups_.dataset_rows[factor.groups.first_rows.begin()[group]]);
+  return data_.features.row(groups_.dataset_rows[factor.groups.first_rows[group]]);
 }
 
-std::optional<MatrixXd> RandomIntercepts::measure_information(const Context& context) {
+MatrixXd RandomIntercepts::measure_information(const Context& context) {
   const Derivatives& here = fit_.maximum.derivatives;
   const Index size = fit_.point().size();
   MatrixXd information(size, size);
@@ -60,7 +60,6 @@ std::optional<MatrixXd> RandomIntercepts::measure_information(const Context& con
     if (fit_.point()[j] == 0)
       symmetric.row(j) = symmetric.col(j) = VectorXd::Unit(size, j) * factor.count();
   }
-  if (!Cholesky(symmetric).is_positive_definite()) return std::nullopt;
   return symmetric;
 }
 
@@ -77,8 +76,8 @@ void RandomIntercepts::report_deviations(const Context& context, Report& report)
     const Factor& factor = groups_.factors[f];
     const Index j = parameter_of(factor);
     const double deviation = fit_.point()[j];
-    Report::Row& row = rows[f] = {grouping_name(factor.columns, data_), factor.count(), deviation,
-                                  deviation * deviation};
+    Report::Row& row = rows[f] = {grouping_name(factor.columns, data_), factor.count(),
+                                  deviation * deviation, deviation};
     if (fit_.covariance) {
       // On the log scale, where the interval cannot reach below 0.
       const double error = deviation > 0 ? std::sqrt(fit_.covariance->matrix(j, j)) : infinity;
@@ -96,7 +95,7 @@ void RandomIntercepts::report_deviations(const Context& context, Report& report)
     row.resize(9);
   });
   report.table("random intercepts",
-               {"groups of", "count", "std. deviation", "variance", "std. error", "95% from",
+               {"groups of", "count", "variance", "std. deviation", "its std. error", "95% from",
                 "95% to", "likelihood ratio", "p"},
                rows);
 }
@@ -105,7 +104,7 @@ void RandomIntercepts::report_effects(Report& report) const {
   for (const Factor& factor : groups_.factors) {
     std::vector<double> weights(factor.groups.count());
     for (Index i = 0; i < groups_.rows(); ++i)
-      weights[factor.groups.of_row.begin()[i]] += groups_.weights[i];
+      weights[factor.groups.of_row[i]] += groups_.weights[i];
     std::vector<Index> order(factor.groups.count());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {},
@@ -116,8 +115,8 @@ void RandomIntercepts::report_effects(Report& report) const {
         return cell_name(data_, column, row_of(factor, group)[column]);
       };
       const Index effect = factor.first_effect + group;
-      rows.push_back({join(factor.columns, ":", name), effects_[effect], deviations_[effect],
-                      weights.begin()[group]});
+      rows.push_back(
+          {join(factor.columns, ":", name), effects_[effect], deviations_[effect], weights[group]});
     }
     report.table("effects of " + grouping_name(factor.columns, data_),
                  {"group", "effect", "std. deviation", "rows"}, rows, {.is_listing = true});

@@ -13,8 +13,7 @@ public:
   RandomIntercepts(const Fit& fit, const Groups& groups);
 
   /// From differences of the gradient, which also show how the effects follow the parameters.
-  /// Nothing unless it is positive definite.
-  std::optional<MatrixXd> measure_information(const Context& context);
+  MatrixXd measure_information(const Context& context);
 
   [[nodiscard]] std::vector<std::string> parameter_names() const;
   void report_deviations(const Context& context, Report& report) const;

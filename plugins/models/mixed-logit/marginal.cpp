@@ -88,7 +88,7 @@ private:
   [[nodiscard]] ArrayXd to_rows(const VectorXd& effects) const {
     ArrayXd values = ArrayXd::Zero(groups_.rows());
     for (Index f = 0; f < deviations_.size(); ++f)
-      values += deviations_[f] * by_row(groups_.factors.begin()[f], effects);
+      values += deviations_[f] * by_row(groups_.factors[f], effects);
     return values;
   }
 
@@ -96,7 +96,7 @@ private:
   [[nodiscard]] VectorXd to_effects(const ArrayXd& values, const VectorXd& scales) const {
     VectorXd sums = VectorXd::Zero(groups_.effects);
     for (Index f = 0; f < scales.size(); ++f) {
-      const Factor& factor = groups_.factors.begin()[f];
+      const Factor& factor = groups_.factors[f];
       for (Index i = 0; i < values.size(); ++i) sums[factor.effect(i)] += values[i];
       sums.segment(factor.first_effect, factor.count()) *= scales[f];
     }
@@ -174,7 +174,7 @@ private:
                       VectorXd::Zero(groups_.effects),
                       ArrayXd::Ones(groups_.rows())};
     for (Index f = 0; f < deviations_.size(); ++f) {
-      averages.by_deviations[f] = (rows.slope() * by_row(groups_.factors.begin()[f], mode.u)).sum();
+      averages.by_deviations[f] = (rows.slope() * by_row(groups_.factors[f], mode.u)).sum();
     }
     return averages;
   }
@@ -222,7 +222,7 @@ private:
                                   const Averages& averages) const {
     ArrayXd half_leverage = ArrayXd::Zero(groups_.rows());
     for (Index f = 0; f < deviations_.size(); ++f)
-      half_leverage += deviations_[f] / 2 * leverages.begin()[f];
+      half_leverage += deviations_[f] / 2 * leverages[f];
     half_leverage *= averages.by_log_spread;
     const VectorXd adjoint = mode.precision->solve(
         averages.by_mode +
@@ -236,7 +236,7 @@ private:
 
     const Layout& layout = design_.layout;
     const auto add = [&](const Block& block, VectorXd& sum) {
-      const Index first = groups_.block_starts.begin()[&block - design_.blocks.data()];
+      const Index first = groups_.block_starts[block.number];
       const RowValues upper = (averages.by_upper + more_upper).segment(first, block.size());
       const RowValues lower = (averages.by_lower + more_lower).segment(first, block.size());
       if (block.level < layout.cuts) sum[block.level] += upper.sum();
@@ -246,12 +246,12 @@ private:
     VectorXd total =
         design_.sum(VectorXd::Zero(point_.size()).eval(), point_.size(), context_, add);
     for (Index f = 0; f < deviations_.size(); ++f) {
-      const Factor& factor = groups_.factors.begin()[f];
-      total[layout.size() + f] = averages.by_deviations[f] +
-                                 (by_row(factor, adjoint) * rows.slope() -
-                                  (more_upper + more_lower) * by_row(factor, mode.u) -
-                                  averages.by_log_spread * rows.curvature() * leverages.begin()[f])
-                                     .sum();
+      const Factor& factor = groups_.factors[f];
+      total[layout.size() + f] =
+          averages.by_deviations[f] + (by_row(factor, adjoint) * rows.slope() -
+                                       (more_upper + more_lower) * by_row(factor, mode.u) -
+                                       averages.by_log_spread * rows.curvature() * leverages[f])
+                                          .sum();
     }
     return total;
   }

@@ -11,6 +11,8 @@
 namespace ordkit::linear {
 namespace {
 
+constexpr double huge_deviation = 10;
+
 RowSets groups_by(const Grouping& columns, const Dataset& data,
                   std::span<const std::size_t> rows = {}) {
   return RowSets::by(rows.empty() ? data.rows() : rows.size(), [&](std::size_t i) {
@@ -61,7 +63,7 @@ std::string why_no_errors(const Design& design, const std::vector<Grouping>& gro
   };
   if (own.are_all_alone() || std::ranges::any_of(groupings, is_own)) return "";
   return "the groups of --group have no random intercept, so there are no standard errors; add one "
-         "to the formula";
+         "to the formula, or leave out --group";
 }
 
 /// Starts from the fit without random intercepts, and keeps its penalties against separation.
@@ -73,14 +75,14 @@ Fit fit_marginal(const Marginal& likelihood, const Fit& plain, const Groups& gro
   Fit fit{.likelihood = likelihood,
           .design = plain.design,
           .search = plain.search,
-          .separation = plain.separation};
+          .separation = plain.separation,
+          .escape = plain.escape};
   fit.search.penalties.conservativeResizeLike(VectorXd::Zero(start.size()));
   fit.search.must_settle.conservativeResizeLike(VectorXd::Ones(start.size()));
   fit.search.information = plain.maximum.derivatives.information;
   fit.search.information.conservativeResizeLike(MatrixXd::Zero(start.size(), start.size()));
   for (Index j = fixed; j < start.size(); ++j) {
-    fit.search.information(j, j) =
-        2 * static_cast<double>(groups.factors.begin()[j - fixed].count());
+    fit.search.information(j, j) = 2 * static_cast<double>(groups.factors[j - fixed].count());
   }
   fit.maximum = maximise(likelihood, start, fit.search, context);
   if (!fit.maximum.has_converged) {
@@ -102,20 +104,25 @@ Fit fit_marginal(const Marginal& likelihood, const Fit& plain, const Groups& gro
   return fit;
 }
 
-void remark_on_deviations(const Task& task, const Fit& fit, const Groups& groups) {
-  constexpr double huge = 10;
+void remark_on_deviations(const Task& task, const Fit& fit, const Groups& groups, unsigned nodes) {
   constexpr Index few_groups = 10;
   for (Index f = 0; f < std::ssize(groups.factors); ++f) {
-    const Factor& factor = groups.factors.begin()[f];
+    const Factor& factor = groups.factors[f];
     const std::string name = grouping_name(factor.columns, task.design.data());
     const double deviation = fit.point()[task.design.layout.size() + f];
     if (deviation == 0) {
-      task.warn(
-          concat("the variance of ", name,
-                 " is estimated at 0: its groups differ no more than chance would make them"));
-    } else if (deviation > huge) {
+      task.warn(concat("the variance of ", name,
+                       " is estimated at 0: its groups differ no more than chance and the other "
+                       "terms would make them"));
+    } else if (deviation > huge_deviation) {
+      task.warn(concat(
+          "the groups of ", name,
+          " all but decide the level, so no estimate can be trusted, and none has an error"));
+    } else if (nodes == 1 &&
+               observations(task.design.data()) < 2.5 * static_cast<double>(factor.count())) {
       task.warn(concat("the groups of ", name,
-                       " all but decide the level, so their variance is poorly estimated"));
+                       " have so few rows that Laplace's approximation is poor; with one grouping, "
+                       "give quadrature=10"));
     }
     if (factor.count() < few_groups && task.has_errors) {
       task.report->note(
@@ -193,18 +200,14 @@ private:
     const Groups groups(design, groupings);
     const Marginal likelihood(design, groups, options.link, options.quadrature);
     Fit fit = fit_marginal(likelihood, plain, groups, context);
-    remark_on_deviations(task, fit, groups);
+    remark_on_deviations(task, fit, groups, options.quadrature);
     RandomIntercepts intercepts(fit, groups);
-    if (has_errors) add_errors(task, groupings, intercepts, fit);
+    if (has_errors && fit.point().tail(std::ssize(groupings)).maxCoeff() <= huge_deviation)
+      add_errors(task, groupings, intercepts, fit);
     if (report != nullptr) {
       report_estimates(fit, options.link, intercepts.parameter_names(), *report);
       intercepts.report_deviations(context, *report);
-      if (fit.covariance) {
-        std::vector<Hypothesis> more;
-        if (!options.against.empty())
-          more.push_back(nested_hypothesis(fit, options.against, smaller, context));
-        report_tests(fit, options.tests, more, context, *report);
-      }
+      report_tests(fit, options.tests, options.against, task);
       intercepts.report_effects(*report);
     }
     Equation equation = equation_of(fit, options.link);
@@ -216,14 +219,17 @@ private:
                          RandomIntercepts& intercepts, Fit& fit) {
     if (const std::string why = why_no_errors(task.design, groupings); !why.empty()) {
       task.warn(why);
-    } else if (auto information = intercepts.measure_information(task.context)) {
-      fit.covariance = covariance_from(*information, task.context);
-      fit.maximum.derivatives.information = std::move(*information);
-      for (Index j = task.design.layout.size(); j < fit.point().size(); ++j) {
-        if (fit.point()[j] == 0) fit.covariance->matrix(j, j) = 0;
-      }
-    } else {
+      return;
+    }
+    MatrixXd information = intercepts.measure_information(task.context);
+    fit.covariance = covariance_from(information, task.context);
+    if (!fit.covariance) {
       task.warn("the likelihood is flat at its maximum, so there are no standard errors");
+      return;
+    }
+    fit.maximum.derivatives.information = std::move(information);
+    for (Index j = task.design.layout.size(); j < fit.point().size(); ++j) {
+      if (fit.point()[j] == 0) fit.covariance->matrix(j, j) = 0;
     }
   }
 };

@@ -19,7 +19,7 @@ Precision::Precision(const Groups& groups, const ArrayXd& curvatures, VectorXd d
       ratios_(groups.link_effects.size()) {
   const double of_head = deviation(groups.head);
   for (Index i = 0; i < groups.rows(); ++i) {
-    diagonal_[head_.groups.of_row.begin()[i]] += of_head * of_head * curvatures[i];
+    diagonal_[head_.groups.of_row[i]] += of_head * of_head * curvatures[i];
   }
   std::vector<MatrixXd> rest;
   for (const std::vector<Index>& effects : groups.parts) {
@@ -29,7 +29,7 @@ Precision::Precision(const Groups& groups, const ArrayXd& curvatures, VectorXd d
     for (Index i = 0; i < groups.rows(); ++i) {
       const double scaled = deviation(f) * curvatures[i];
       const Index effect = groups.factors[f].effect(i);
-      ratios_[groups.link_of[f].begin()[i]] += of_head * scaled;
+      ratios_[groups.link_of[f][i]] += of_head * scaled;
       for (const std::size_t other : groups.tail) {
         if (other > f) break;
         rest[part(effect)](place(effect), place(groups.factors[other].effect(i))) +=
@@ -39,7 +39,7 @@ Precision::Precision(const Groups& groups, const ArrayXd& curvatures, VectorXd d
   }
   // What is left once the head is eliminated: the Schur complement.
   for (Index group = 0; group < head_.count(); ++group) {
-    const std::size_t end = groups.link_starts.begin()[group + 1];
+    const std::size_t end = groups.link_starts[group + 1];
     for_links(group, [&](std::size_t link, Index effect) {
       const double ratio = ratios_[link] / diagonal_[group];
       double* const column = &rest[part(effect)](0, place(effect));
@@ -73,9 +73,9 @@ VectorXd Precision::solve(VectorXd right) const {
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const std::span<const Index> effects = groups_.parts[p];
     VectorXd some(effects.size());
-    for (Index k = 0; k < some.size(); ++k) some[k] = right[effects.begin()[k]];
+    for (Index k = 0; k < some.size(); ++k) some[k] = right[effects[k]];
     some = parts_[p].solve(std::move(some));
-    for (Index k = 0; k < some.size(); ++k) right[effects.begin()[k]] = some[k];
+    for (Index k = 0; k < some.size(); ++k) right[effects[k]] = some[k];
   }
   for (Index group = 0; group < head_.count(); ++group) {
     for_links(group, [&](std::size_t link, Index effect) {
@@ -116,7 +116,7 @@ Leverages Precision::leverages(const Context& context) const {
   for (const std::size_t f : groups_.tail) {
     for (Index i = 0; i < groups_.rows(); ++i) {
       const Index effect = groups_.factors[f].effect(i);
-      const double with_head = at_links[groups_.link_of[f].begin()[i]];
+      const double with_head = at_links[groups_.link_of[f][i]];
       of_head[i] += deviation(f) * with_head;
       double sum = deviation(groups_.head) * with_head;
       for (const std::size_t other : groups_.tail) {

@@ -31,8 +31,8 @@ private:
   [[nodiscard]] double deviation(std::size_t factor) const {
     return deviations_[static_cast<Index>(factor)];
   }
-  [[nodiscard]] Index place(Index effect) const { return groups_.place_in_part.begin()[effect]; }
-  [[nodiscard]] std::size_t part(Index effect) const { return groups_.part_of.begin()[effect]; }
+  [[nodiscard]] Index place(Index effect) const { return groups_.place_in_part[effect]; }
+  [[nodiscard]] std::size_t part(Index effect) const { return groups_.part_of[effect]; }
 
   const Groups& groups_;
   const Factor& head_;

@@ -30,6 +30,13 @@ void remark_on_errors(const Task& task, const Fit& fit, const std::optional<Clus
   const std::string kind = has_groups ? concat("cluster-robust, from ", clusters->count, " groups")
                                       : "sandwich, for sampling weights";
   task.report->scalar("standard errors", clusters ? kind : "from the information matrix");
+  if (!fit.thin.empty()) {
+    std::vector<std::string> names;
+    for (const Index input : fit.thin) names.push_back(task.design.label(input).name);
+    task.warn(
+        concat("too few ", has_groups ? "groups" : "rows", " bear on ", list_some(names),
+               " for a robust error, which comes out too small, so there is no test or interval"));
+  }
   if (has_groups && clusters->count < few_groups) {
     task.warn(concat("with only ", clusters->count,
                      " groups, cluster-robust errors tend to be too small"));
@@ -72,7 +79,7 @@ public:
   };
 
   OrderedLogit(const Options& options, const Dataset& data, const Context& context)
-      : Model({fixed_formula("formula", options.formula, data),
+      : Model({fixed_formula("formula", options.formula.empty() ? "." : options.formula, data),
                fixed_formula("nominal", options.nominal, data),
                fixed_formula("scale", options.scale, data)},
               options.l2 > 0, options.decision, data, context,
@@ -83,7 +90,7 @@ public:
 
 private:
   static Equation estimate(const Options& options, const Task& task) {
-    const Formula smaller = fixed_formula("against", options.against, task.design.data());
+    fixed_formula("against", options.against, task.design.data());
     const Cumulative likelihood(task.design, options.link);
     Fit fit = Fit::of(likelihood, task.design, options.l2, task.context);
     task.warn(fit.separation);
@@ -92,14 +99,14 @@ private:
       clusters = clusters_of(task.design);
       fit.covariance =
           covariance_of(likelihood, fit.point(), fit.maximum.derivatives, clusters, task.context);
+      if (clusters) fit.thin = thin_inputs(task.design, *clusters, task.context);
       remark_on_errors(task, fit, clusters);
     }
-    if (task.report != nullptr) report_estimates(fit, options.link, {}, *task.report);
+    if (task.report != nullptr) {
+      report_estimates(fit, options.link, {}, *task.report);
+      report_tests(fit, options.tests, options.against, task);
+    }
     if (fit.covariance) {
-      std::vector<Hypothesis> more;
-      if (!options.against.empty())
-        more.push_back(nested_hypothesis(fit, options.against, smaller, task.context));
-      report_tests(fit, options.tests, more, task.context, *task.report);
       report_proportional_odds({fit, options.link, clusters, options.tests, task.context},
                                options.brant, *task.report);
     }

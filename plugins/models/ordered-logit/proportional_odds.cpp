@@ -42,9 +42,9 @@ struct Alternative {
     null_point.resize(layout.size());
 
     std::vector<Index> first_of(fit.design.terms.inputs.width());
-    for (Index j = own.size() - 1; j >= 0; --j) first_of.begin()[own.input_of(j)] = j;
+    for (Index j = own.size() - 1; j >= 0; --j) first_of[own.input_of(j)] = j;
     for (Index j = 0; j < layout.size(); ++j) {
-      Index source = first_of.begin()[layout.input_of(j)];
+      Index source = first_of[layout.input_of(j)];
       const bool is_freed = j < layout.location_start() && source >= own.location_start();
       if (source < own.location_start()) {
         source += own.cut_start(std::ranges::upper_bound(pools, j / std::ssize(layout.nominal)) -
@@ -73,27 +73,18 @@ public:
         design_(fit_.design),
         by_likelihood_(tests_by_likelihood(fit_, tested.rule, 2 * terms)) {
     const Index width = design_.gram.rows();
-    // The third and fourth powers of each input. The constant's place holds the squared weights.
-    const auto add = [&](const Block& block, MatrixXd& total) {
-      total(0, 0) += block.weights.square().sum();
-      for (Index j = 1; j < width; ++j) {
-        const RowValues cubes = block.weights * block.x.col(j).array().cube();
-        total(j, 0) += cubes.sum();
-        total(j, 1) += (cubes * block.x.col(j).array()).sum();
-      }
+    const auto add_fourth_powers = [&](const Block& block, ArrayXd& total) {
+      for (Index j = 0; j < width; ++j)
+        total[j] += (block.weights * block.x.col(j).array().square().square()).sum();
     };
-    const MatrixXd means =
-        design_.sum(MatrixXd::Zero(width, 2).eval(), 2 * width, tested.context, add) /
-        design_.total_weight();
-    const ArrayXd variances = design_.gram.diagonal() / design_.total_weight();
-    const ArrayXd kurtoses = means.col(1).array() / variances.square();
-    // Only two values make the kurtosis as low as the skewness squared, plus 1.
-    const auto is_binary =
-        kurtoses < (1 + 1e-6) * (means.col(0).array().square() / variances.cube() + 1);
-    has_long_tail_ = !is_binary && kurtoses > long_tail;
-    rarities_ = has_long_tail_.select(long_tail, kurtoses).max(2);
+    kurtoses_ = design_.sum(ArrayXd::Zero(width).eval(), width, tested.context, add_fourth_powers) *
+                design_.total_weight() / design_.gram.diagonal().array().square();
+    if (weights_are_counts(design_.data())) return;
     // Kish's effective sample size.
-    if (!weights_are_counts(design_.data())) weight_of_row_ = means(0, 0);
+    const auto add_squares = [](const Block& block, double& total) {
+      total += block.weights.square().sum();
+    };
+    weight_of_row_ = design_.sum(0.0, 1, tested.context, add_squares) / design_.total_weight();
   }
 
   [[nodiscard]] PooledTest test_term(const Term& term) const {
@@ -106,7 +97,7 @@ public:
     std::vector<Index> freed = term.inputs;
     std::erase_if(freed, [&](Index input) {
       const std::vector<Index> slope = design_.layout.parameters_of(input);
-      return slope.empty() || fit_.is_separated(slope[0]) ||
+      return slope.empty() || fit_.is_separated(slope[0]) || fit_.is_thin(slope[0]) ||
              pool_levels(design_.level_weights, least_weight(input), most_levels).back() + 1 <
                  fewest_levels;
     });
@@ -127,10 +118,15 @@ private:
   static constexpr Index most_levels = 10;
   static constexpr double long_tail = 8;
 
+  [[nodiscard]] bool has_long_tail(Index input) const {
+    return !design_.label(input).has_two_values && kurtoses_[input] > long_tail;
+  }
+
   /// An indicator's kurtosis is about one over its share of the rows, so this asks for five rows of
   /// a rare category at each level, as Cochran's rule does for a table of counts.
   [[nodiscard]] double least_weight(Index input) const {
-    return 5 * rarities_[input] * weight_of_row_;
+    return 5 * (has_long_tail(input) ? long_tail : std::max(kurtoses_[input], 2.0)) *
+           weight_of_row_;
   }
 
   /// The chi-squared limit needs many rows for each level, and a sandwich many clusters for each
@@ -155,7 +151,7 @@ private:
     // taken.
     std::optional<Clusters> clusters = tested_.clusters;
     if (!clusters &&
-        std::ranges::any_of(freed, [&](Index input) { return has_long_tail_[input]; })) {
+        std::ranges::any_of(freed, [&](Index input) { return has_long_tail(input); })) {
       clusters = {.count = static_cast<std::size_t>(design_.total_weight())};
     }
     if (by_likelihood_ && !clusters) {
@@ -175,8 +171,7 @@ private:
   const Fit& fit_;
   const Design& design_;
   bool by_likelihood_;
-  Eigen::ArrayX<bool> has_long_tail_;
-  ArrayXd rarities_;  ///< Kurtoses, within bounds.
+  ArrayXd kurtoses_;
   double weight_of_row_ = 1;
 };
 
@@ -215,8 +210,16 @@ void report_proportional_odds(const TestedFit& tested, When when, Report& report
   }
   if (std::ranges::none_of(results,
                            [](const PooledTest& result) { return result.test.has_value(); })) {
-    report.note(concat("The rows are too few for a test of ", title, "."));
+    report.note(concat("The rows", tested.clusters ? " or groups" : "",
+                       " are too few for a test of ", title, "."));
     return;
+  }
+  const auto is_pooled = [&](const PooledTest& result) {
+    return result.test && result.levels <= design.layout.cuts;
+  };
+  if (std::ranges::any_of(results, is_pooled)) {
+    report.note(
+        concat("To test ", title, ", neighbouring levels are pooled until each has rows enough."));
   }
   if (!of_location.empty()) {
     const double p =

@@ -30,7 +30,7 @@ VectorXd Cumulative::start() const {
 void Cumulative::differentiate(const Block& block, const VectorXd& point,
                                RowDerivatives& out) const {
   enum : std::uint8_t { upper, lower, location, scale };
-  const Index level = pools_.begin()[block.level];
+  const Index level = pools_[block.level];
   auto& [predictors, log_p, slopes, curvatures] = out;
   if (level < layout_.cuts) predictors[upper] = {layout_.nominal, layout_.cut_start(level)};
   if (level > 0) predictors[lower] = {layout_.nominal, layout_.cut_start(level - 1)};

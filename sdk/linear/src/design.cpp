@@ -34,16 +34,22 @@ struct Spread {
 
   [[nodiscard]] Inputs::Scale scale(bool is_indicator) const {
     const auto factor = static_cast<double>(std::sqrt(weight / squares));
-    if (!std::isnormal(high - low) || !std::isnormal(factor)) return {low, 0};
+    if (!std::isnormal(high - low) || !std::isnormal(factor)) return {low, high > low ? 0.0 : 1.0};
     return {static_cast<double>(mean), is_indicator ? 1 : factor};
+  }
+
+  /// Only two values can have so much variance within their range (Bhatia and Davis, 2000).
+  [[nodiscard]] bool has_two_values() const {
+    return high > low && squares / weight > (1 - 1e-9) * (mean - low) * (high - mean);
   }
 
   long double weight = 0, mean = 0, squares = 0;
   double low = infinity, high = -infinity;
 };
 
-std::string why_dependent(const std::vector<std::string>& parts) {
-  if (parts.empty()) return " is constant";
+std::string why_dependent(const Label& label, const std::vector<std::string>& parts) {
+  if (parts.empty())
+    return label.is_indicator && label.scale.origin == 0 ? " has no rows" : " is constant";
   return concat(" is a linear combination of ", join(parts, parts.size() == 2 ? " and " : ", "));
 }
 
@@ -71,7 +77,8 @@ void Design::deal_rows() {
     if (members.empty()) continue;
     for (Index first = 0; first < std::ssize(members); first += block_rows) {
       blocks.push_back(
-          {.level = std::ssize(present),
+          {.number = blocks.size(),
+           .level = std::ssize(present),
            .rows = {members.begin() + first,
                     members.begin() + std::min(first + block_rows, std::ssize(members))}});
     }
@@ -94,9 +101,8 @@ void Design::fill_blocks(const Context& context) {
     for (Index i = 0; i < block.size(); ++i) {
       // The rows of one level lie far apart.
       constexpr Index ahead = 8;
-      if (i + ahead < count)
-        __builtin_prefetch(data().features.row(block.rows.begin()[i + ahead]).data());
-      const std::size_t row = block.rows.begin()[i];
+      if (i + ahead < count) __builtin_prefetch(data().features.row(block.rows[i + ahead]).data());
+      const std::size_t row = block.rows[i];
       terms.write(row, inputs.data());
       block.x.row(i) = inputs.head(width);
       block.weights[i] = i < count ? data().weight(row) : 0;
@@ -108,13 +114,14 @@ void Design::fill_blocks(const Context& context) {
     Spread whole;
     for (const std::vector<Spread>& some : spreads) whole += some[j - terms.inputs.first_product()];
     terms.labels[j].scale = whole.scale(terms.labels[j].is_indicator);
+    terms.labels[j].has_two_values = whole.has_two_values();
     terms.inputs.set_scale(j, terms.labels[j].scale);
   }
 
   std::vector<Index> all(terms.inputs.width());
   std::iota(all.begin(), all.end(), 0);
   const auto scale_and_add = [&](const Block& filled, MatrixXd& total) {
-    Block& block = blocks.begin()[&filled - blocks.data()];
+    Block& block = blocks[filled.number];
     for (Index j = first_product; j < width; ++j) {
       const auto [origin, factor] = label(j).scale;
       block.x.col(j) = (block.x.col(j).array() - origin) * factor;
@@ -144,19 +151,22 @@ void Design::keep_independent(std::initializer_list<Role> roles) {
       continue;
     }
     const VectorXd recipe = columns.recipe(static_cast<Index>(j));
+    Combination zero{{inputs[j], 1}};
     std::vector<std::string> parts;
-    for (Index k = 1; k < recipe.size(); ++k) {
-      if (std::abs(recipe[k]) > 1e-5)
-        parts.push_back(label(inputs.begin()[columns.kept.begin()[k]]).name);
+    for (Index k = 0; k < recipe.size(); ++k) {
+      const Index part = inputs[columns.kept[k]];
+      if (std::abs(recipe[k]) > 1e-12) zero.push_back({part, -recipe[k]});
+      if (k > 0 && std::abs(recipe[k]) > 1e-5) parts.push_back(label(part).name);
     }
-    omissions.push_back(
-        {inputs[j], concat(label(inputs[j]).name, why_dependent(parts), ", and is left out")});
+    const Label& omitted = label(inputs[j]);
+    omissions.push_back({inputs[j],
+                         concat(omitted.name, why_dependent(omitted, parts), ", and is left out"),
+                         zero});
   }
 }
 
 std::string Design::cut_name(Index cut) const {
-  return concat(data().level_label(present.begin()[cut]), " | ",
-                data().level_label(present.begin()[cut + 1]));
+  return concat(data().level_label(present[cut]), " | ", data().level_label(present[cut + 1]));
 }
 
 Equation Design::equation(Link link, const VectorXd& parameters) const {

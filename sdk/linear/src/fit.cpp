@@ -1,7 +1,5 @@
 #include "ordkit/linear/fit.hpp"
 
-#include <set>
-
 #include "ordkit/sdk/row_sets.hpp"
 
 namespace ordkit::linear {
@@ -9,15 +7,37 @@ namespace {
 
 constexpr double rescue_l2 = 0.1;
 
-/// Penalises the slopes that are on their way to infinity, and adds the leaders to `names`.
-void rein_in(Fit& fit, std::vector<std::string>& names) {
-  const VectorXd speeds = fit.maximum.drift.cwiseAbs();
+/// The inputs that lead the escape. If a factor's all go together, its reference is to blame.
+std::vector<std::string> leaders(const Fit& fit) {
+  std::vector<std::string> names;
+  const double fastest = fit.escape.cwiseProduct(fit.search.must_settle).lpNorm<Eigen::Infinity>();
+  for (const Term& term : fit.design.terms.list) {
+    std::vector<std::string> found;
+    double direction = 0;
+    for (const Index input : term.inputs) {
+      for (const Index j : fit.design.layout.parameters_of(input)) {
+        if (std::abs(fit.escape[j]) < fastest / 4) continue;
+        found.push_back(fit.design.label(input).name);
+        direction += std::copysign(1, fit.escape[j]);
+        break;
+      }
+    }
+    if (found.size() > 1 && std::abs(direction) == static_cast<double>(term.inputs.size()) &&
+        term.symbols.size() == 1 && term.symbols[0].transform == Transform::factor) {
+      found = {"the reference of " + term.name};
+    }
+    names.insert(names.end(), found.begin(), found.end());
+  }
+  return names;
+}
+
+/// Penalises the slopes that are on their way to infinity.
+void rein_in(Fit& fit) {
+  const VectorXd speeds = fit.maximum.drift.cwiseProduct(fit.search.must_settle).cwiseAbs();
+  if (speeds.maxCoeff() > 0) fit.escape += fit.maximum.drift / speeds.maxCoeff();
   for (Index j = 0; j < speeds.size(); ++j) {
-    if (fit.search.must_settle[j] == 0 || speeds[j] < speeds.maxCoeff() / 1'000) continue;
-    fit.search.penalties[j] = rescue_l2;
-    const std::string& name = fit.design.label(fit.design.layout.input_of(j)).name;
-    if (speeds[j] >= speeds.maxCoeff() / 4 && std::ranges::count(names, name) == 0)
-      names.push_back(name);
+    if (fit.search.must_settle[j] > 0 && speeds[j] >= speeds.maxCoeff() / 1'000)
+      fit.search.penalties[j] = rescue_l2;
   }
 }
 
@@ -28,10 +48,10 @@ Fit Fit::of(const Likelihood& likelihood, const Design& design, double l2, const
   Fit fit{likelihood, design, l2, search_for(design.layout, design.total_weight())};
   fit.search.penalties = l2 * fit.search.must_settle;
   fit.maximum = maximise(likelihood, likelihood.start(), fit.search, context);
-  std::vector<std::string> names;
+  fit.escape = VectorXd::Zero(fit.point().size());
   for (int round = 1; round <= most_rounds && !fit.maximum.has_converged && l2 < rescue_l2;
        ++round) {
-    rein_in(fit, names);
+    rein_in(fit);
     if (round == most_rounds) fit.search.penalties = rescue_l2 * fit.search.must_settle;
     fit.maximum = maximise(likelihood, likelihood.start(), fit.search, context);
   }
@@ -42,7 +62,8 @@ Fit Fit::of(const Likelihood& likelihood, const Design& design, double l2, const
                     : "",
                 "a larger l2");
   }
-  if (!names.empty()) {
+  if (fit.search.penalties.maxCoeff() > l2) {
+    const std::vector<std::string> names = leaders(fit);
     fit.separation = concat(join(names), names.size() == 1 ? " separates" : " separate",
                             " the levels, so no finite maximum-likelihood estimate exists; such "
                             "slopes get the penalty l2=",
@@ -63,6 +84,40 @@ std::optional<Clusters> clusters_of(const Design& design) {
   for (std::size_t i = 0; i < design.rows.size(); ++i)
     clusters.of_row[design.rows[i]] = groups.of_row[i];
   return clusters;
+}
+
+/// A cluster's share in a slope is its partial leverage. Their effective number is 1 over the sum
+/// of the squared shares.
+std::vector<Index> thin_inputs(const Design& design, const Clusters& clusters,
+                               const Context& context) {
+  const double fewest = std::min(6.0, static_cast<double>(clusters.count) / 4);
+  std::vector<Index> mean = design.layout.nominal;
+  mean.insert(mean.end(), design.layout.location.begin(), design.layout.location.end());
+  std::vector<Index> spread{0};
+  spread.insert(spread.end(), design.layout.scale.begin(), design.layout.scale.end());
+  std::vector<Index> thin;
+  for (const std::vector<Index>& inputs : {mean, spread}) {
+    const MatrixXd inverse = Cholesky(design.gram(inputs, inputs)).inverse(context);
+    std::vector<Index> found(inputs.size());
+    context.parallel_for(inputs.size(), [&](std::size_t j) {
+      if (!design.label(inputs[j]).has_two_values) return;
+      const auto place = static_cast<Index>(j);
+      ArrayXd shares = ArrayXd::Zero(
+          static_cast<Index>(clusters.of_row.empty() ? design.data().rows() : clusters.count));
+      for (const Block& block : design.blocks) {
+        const RowValues leverages = block.weights *
+                                    block.combine(inputs, &inverse(0, place)).square() /
+                                    inverse(place, place);
+        for (Index i = 0; i < block.size(); ++i) {
+          shares[clusters.of_row.empty() ? block.rows[i] : clusters.of_row[block.rows[i]]] +=
+              leverages[i];
+        }
+      }
+      if (1 / shares.square().sum() < fewest) found[j] = inputs[j];
+    });
+    std::ranges::copy_if(found, std::back_inserter(thin), [](Index input) { return input > 0; });
+  }
+  return thin;
 }
 
 std::optional<Covariance> covariance_from(const MatrixXd& information, const Context& context) {

@@ -30,11 +30,20 @@ std::vector<Index> parameters_of(const Term& term, const Layout& layout) {
   return parameters;
 }
 
+/// Whether `whole` has every column of `part`, by any function of it, and more.
+bool is_interaction_of(const Term& whole, const Term& part) {
+  return whole.symbols.size() > part.symbols.size() &&
+         (whole.role == Role::scale) == (part.role == Role::scale) &&
+         std::ranges::all_of(part.symbols, [&](const Symbol& symbol) {
+           return std::ranges::count(whole.symbols, symbol.column, &Symbol::column) > 0;
+         });
+}
+
 }  // namespace
 
 MatrixXd zeros_at(const std::vector<Index>& parameters, Index size) {
   MatrixXd contrast = MatrixXd::Zero(std::ssize(parameters), size);
-  for (Index i = 0; i < contrast.rows(); ++i) contrast(i, parameters.begin()[i]) = 1;
+  for (Index i = 0; i < contrast.rows(); ++i) contrast(i, parameters[i]) = 1;
   return contrast;
 }
 
@@ -74,7 +83,8 @@ std::optional<Test> likelihood_ratio_test(const Likelihood& likelihood, Search s
   search.wants_only_value = true;
   for (const VectorXd& from : {likelihood.restart(start), likelihood.start()}) {
     const Maximum bound = maximise(likelihood, search.projection * from, search, context);
-    if (!bound.has_converged) continue;
+    // Laplace's approximation can have a false peak, above the free fit's.
+    if (!bound.has_converged || bound.derivatives.value > free.derivatives.value + 1e-3) continue;
     const double statistic = std::max(0.0, 2 * (free.derivatives.value - bound.derivatives.value));
     return Test{"likelihood ratio", statistic, contrast.rows(),
                 chi_squared_p(statistic, static_cast<double>(contrast.rows()))};
@@ -97,12 +107,13 @@ bool tests_by_likelihood(const Fit& fit, TestRule rule, std::size_t count) {
 std::optional<Test> test(const Fit& fit, const Hypothesis& hypothesis, bool by_likelihood,
                          const Context& context) {
   const MatrixXd& contrast = hypothesis.contrast;
-  bool meets_separation = false;
+  std::vector<Index> sound_rows(contrast.rows());
+  std::iota(sound_rows.begin(), sound_rows.end(), 0);
   for (Index j = 0; j < contrast.cols(); ++j) {
-    if (!fit.is_separated(j) || contrast.col(j).isZero()) continue;
+    if ((!fit.is_separated(j) && !fit.is_thin(j)) || contrast.col(j).isZero()) continue;
     // A nominal slope that runs off makes cuts cross, and the likelihood is then too high.
-    if (j < fit.design.layout.location_start()) return std::nullopt;
-    meets_separation = true;
+    if (fit.is_separated(j) && j < fit.design.layout.location_start()) return std::nullopt;
+    std::erase_if(sound_rows, [&](Index row) { return std::abs(contrast(row, j)) > 1e-9; });
   }
   if (!fit.covariance->is_sandwich() && (by_likelihood || hypothesis.drops_every_slope)) {
     const VectorXd start = hypothesis.drops_every_slope
@@ -112,7 +123,8 @@ std::optional<Test> test(const Fit& fit, const Hypothesis& hypothesis, bool by_l
         likelihood_ratio_test(fit.likelihood, fit.search, fit.maximum, contrast, start, context);
     if (found) return found;
   }
-  return meets_separation ? std::nullopt : wald_test(contrast, fit.point(), *fit.covariance);
+  if (sound_rows.empty()) return std::nullopt;
+  return wald_test(contrast(sound_rows, Eigen::indexing::all), fit.point(), *fit.covariance);
 }
 
 /// A main effect alone would be tested at whatever happens to be 0 or the reference in the
@@ -128,8 +140,7 @@ std::vector<Hypothesis> term_hypotheses(const Fit& fit) {
     slopes.insert(slopes.end(), parameters.begin(), parameters.end());
     const std::size_t own = parameters.size();
     for (const Term& other : terms) {
-      if ((other.role == Role::scale) == (term.role == Role::scale) &&
-          other.symbols.size() > term.symbols.size() && contains(other.symbols, term.symbols)) {
+      if (is_interaction_of(other, term)) {
         std::ranges::copy(parameters_of(other, layout), std::back_inserter(parameters));
       }
     }
@@ -150,18 +161,23 @@ Report::Row test_row(const std::string& name, const std::optional<Test>& test) {
   return {name, test->statistic, test->degrees, test->p, test->kind};
 }
 
-void report_tests(const Fit& fit, TestRule rule, const std::vector<Hypothesis>& more,
-                  const Context& context, Report& report) {
+void report_tests(const Fit& fit, TestRule rule, const std::string& against, const Task& task) {
+  if (!fit.covariance) {
+    if (!against.empty())
+      task.warn("a fit without standard errors cannot be tested against another");
+    return;
+  }
+  const Context& context = task.context;
   std::vector<Hypothesis> hypotheses = term_hypotheses(fit);
   const std::size_t terms = hypotheses.size();
   const bool by_likelihood = tests_by_likelihood(fit, rule, terms);
-  hypotheses.insert(hypotheses.end(), more.begin(), more.end());
+  if (!against.empty()) hypotheses.push_back(nested_hypothesis(fit, against, context));
   std::vector<Report::Row> rows(hypotheses.size());
   context.parallel_for(rows.size(), [&](std::size_t h) {
     const bool fits_again = h < terms ? by_likelihood : rule != TestRule::wald;
     rows[h] = test_row(hypotheses[h].name, test(fit, hypotheses[h], fits_again, context));
   });
-  if (!rows.empty()) report.table("tests", test_columns(), rows);
+  if (!rows.empty()) task.report->table("tests", test_columns(), rows);
 }
 
 }  // namespace ordkit::linear

@@ -18,7 +18,7 @@ void add_pairs(const Block& block, const RowDerivatives& rows, const Weights& we
       for (Index c = 0; c < std::ssize(few.inputs); ++c) {
         const Index skipped = i == j ? c : 0;
         block.add_dots(many.inputs.subspan(static_cast<std::size_t>(skipped)),
-                       pair * block.x.col(few.inputs.begin()[c]).array(),
+                       pair * block.x.col(few.inputs[c]).array(),
                        &total(many.first_parameter + skipped, few.first_parameter + c));
       }
     }
@@ -79,7 +79,7 @@ MatrixXd RowLikelihood::score_products(const VectorXd& point, const Clusters& cl
       const auto [inputs, first] = rows.predictors[p];
       for (Index i = 0; i < block.size() && !inputs.empty(); ++i) {
         const double slope = block.weights[i] * rows.slopes[p][i];
-        double* out = &scores(first, clusters.of_row[block.rows.begin()[i]]);
+        double* out = &scores(first, clusters.of_row[block.rows[i]]);
         for (const Index input : inputs) *out++ += slope * block.x(i, input);
       }
     }

@@ -67,8 +67,11 @@ Model::Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, con
   }
   const Observations observed(data);
   const auto fit_main = [&](const Design& design, bool has_errors) {
-    const Task task{design, context, data.detailed ? &report_ : nullptr, true,
-                    has_errors && data.detailed};
+    const Task task{.design = design,
+                    .context = context,
+                    .report = data.detailed ? &report_ : nullptr,
+                    .is_main = true,
+                    .has_errors = has_errors && data.detailed};
     remark_on_design(task, formulas, is_penalised);
     Equation equation = method(task);
     remark_on_crossing(task, equation);
@@ -94,7 +97,7 @@ Model::Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, con
       state_.equations.push_back(fit_main(all, false));
       return;
     }
-    state_.equations.push_back(method({all, context, nullptr, false, false}));
+    state_.equations.push_back(method({.design = all, .context = context}));
   }
   state_.equations.insert(
       state_.equations.begin(),
@@ -145,15 +148,18 @@ bool Model::uses(std::size_t column) const noexcept {
 // NOLINTNEXTLINE(bugprone-exception-escape): only for want of a few bytes
 bool Model::covers(std::span<const double> row) const noexcept {
   Equation::Scratch scratch(main());
-  return main().place(row, scratch) && !scratch.cuts_cross;
+  return main().place(row, scratch) && main().covers(scratch);
 }
 
 void Model::add_moves(MatrixView rows, std::span<const double> weights, double* moves) const {
   Equation::Scratch scratch(main());
   Matrix gradients = main().no_gradients();
   for (std::size_t i = 0; i < rows.rows(); ++i) {
-    if (main().place(rows.row(i), scratch) && !scratch.cuts_cross)
-      main().add_gradients(scratch, weights[i], gradients);
+    if (!main().place(rows.row(i), scratch) || !main().covers(scratch)) {
+      std::fill_n(moves, levels_ * sources(), std::numeric_limits<double>::quiet_NaN());
+      return;
+    }
+    main().add_gradients(scratch, weights[i], gradients);
   }
   main().add_moves(gradients, moves);
 }

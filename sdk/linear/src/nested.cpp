@@ -12,17 +12,16 @@ MatrixXd location_weights(const Design& large, const Design& small, const Contex
   inputs.insert(inputs.end(), large.layout.location.begin(), large.layout.location.end());
   const std::vector<Index>& wanted = small.layout.location;
   const auto add = [&](const Block& block, MatrixXd& total) {
-    const Block& same_rows = small.blocks.begin()[&block - large.blocks.data()];
+    const Block& same_rows = small.blocks[block.number];
     for (Index j = 0; j < total.cols(); ++j) {
-      block.add_dots(inputs, block.weights * same_rows.x.col(wanted.begin()[j]).array(),
-                     &total(0, j));
+      block.add_dots(inputs, block.weights * same_rows.x.col(wanted[j]).array(), &total(0, j));
     }
   };
   const MatrixXd zero = MatrixXd::Zero(std::ssize(inputs), std::ssize(wanted));
   const MatrixXd cross = large.sum(zero, zero.size(), context, add);
   const MatrixXd weights = Cholesky(large.gram(inputs, inputs)).solve(cross);
   for (Index j = 0; j < weights.cols(); ++j) {
-    const Index input = wanted.begin()[j];
+    const Index input = wanted[j];
     if (weights.col(j).dot(cross.col(j)) < (1 - 1e-8) * small.gram(input, input)) {
       throw Error("against must be nested in formula, whose terms cannot make ",
                   small.label(input).name);
@@ -33,10 +32,10 @@ MatrixXd location_weights(const Design& large, const Design& small, const Contex
 
 }  // namespace
 
-Hypothesis nested_hypothesis(const Fit& fit, const std::string& text, const Formula& smaller,
-                             const Context& context) {
+Hypothesis nested_hypothesis(const Fit& fit, const std::string& smaller, const Context& context) {
   const Design& large = fit.design;
-  const Design small(large.observed, {.location = smaller}, large.rows, Coding::exact, context);
+  const Design small(large.observed, {.location = parse_formula("against", smaller, large.data())},
+                     large.rows, Coding::exact, context);
   const MatrixXd weights = location_weights(large, small, context);
 
   // Gram-Schmidt on the smaller model's directions and then on the axes leaves what it lacks.
@@ -51,7 +50,7 @@ Hypothesis nested_hypothesis(const Fit& fit, const std::string& text, const Form
   MatrixXd contrast = MatrixXd::Zero(lacking, fit.point().size());
   contrast.middleCols(large.layout.location_start(), count) =
       basis.root.bottomRightCorner(count, lacking).transpose();
-  return {concat("against ", text), contrast};
+  return {concat("against ", smaller), contrast};
 }
 
 }  // namespace ordkit::linear

@@ -62,9 +62,9 @@ private:
       adjust_damping(taken);
       return true;
     }
-    best_.drift = step->cwiseProduct(search_.must_settle);
+    best_.drift = *step;
     idle_steps_ = gain < noise_ && !is_quasi_ ? idle_steps_ + 1 : 0;
-    const VectorXd& moved = gain < noise_ ? best_.drift : *step;
+    const VectorXd moved = gain < noise_ ? step->cwiseProduct(search_.must_settle) : *step;
     best_.has_converged =
         !is_quasi_ && (moved.array().abs() <= 1e-5 + 1e-7 * best_.point.array().abs()).all();
     return true;

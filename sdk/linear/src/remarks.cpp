@@ -1,6 +1,8 @@
 #include "remarks.hpp"
 
+#include <cctype>
 #include <map>
+#include <set>
 
 #include "ordkit/wording.hpp"
 
@@ -28,8 +30,43 @@ void warn_of_outliers(const Task& task) {
   task.context.warn(concat(
       join(std::span(cells).first(named)),
       named < cells.size() ? concat(", and ", cells.size() - named, " more columns have one") : "",
-      ", so far from the rest that it rules the column's coefficient; correct it, take its log, or "
-      "give ordered-logit an l2, which clips it"));
+      ", so far from the rest that it rules the column's coefficient; correct it, or take its log; "
+      "ordered-logit(l2=1) clips it"));
+}
+
+void warn_of_what_complete_rows_lack(const Task& task) {
+  const Design& design = task.design;
+  const Dataset& data = design.data();
+  if (design.rows.size() == data.rows()) return;
+  std::vector<std::string> lacking;
+  for (const std::size_t rank : present_levels(data)) {
+    if (!std::ranges::binary_search(design.present, rank))
+      lacking.push_back("level " + data.level_label(rank));
+  }
+  for (const Variable& variable : design.terms.inputs.variables()) {
+    if (variable.kind != Variable::Kind::factor) continue;
+    const std::vector<double> cells = column_values(data, variable.column, data.rows());
+    for (const double cell : std::set(cells.begin(), cells.end())) {
+      if (std::ranges::binary_search(variable.levels, cell)) continue;
+      lacking.push_back(
+          concat(data.column_name(variable.column), "=", cell_name(data, variable.column, cell)));
+    }
+  }
+  if (!lacking.empty())
+    task.warn(concat("no complete row has ", list_some(lacking),
+                     ", which the coefficients therefore leave out"));
+}
+
+/// The other estimates are for a row whose scale inputs are 0, as in R.
+void warn_of_a_far_origin(const Task& task) {
+  constexpr double far = 10;
+  for (const Index input : task.design.layout.scale) {
+    const Label& label = task.design.label(input);
+    if (std::abs(label.scale.origin * label.scale.factor) < far) continue;
+    task.warn(concat(
+        "the coefficients and cuts are for rows where ", label.name,
+        " is 0, far from any, so their errors are huge; in scale, put the column in center()"));
+  }
 }
 
 /// So that the host changes a column only in ways that mean something to the model.
@@ -70,9 +107,9 @@ JsonText domains_of(const Design& design, const Formulas& formulas) {
 void remark_on_design(const Task& task, const Formulas& formulas, bool is_penalised) {
   const Design& design = task.design;
   if (!is_penalised) warn_of_outliers(task);
-  for (const auto& [input, reason] : design.omissions) {
+  for (const auto& [input, reason, zero] : design.omissions) {
     // Cells that are missing together, or categories that go together, are no one's mistake.
-    if (design.label(input).is_measure) task.context.warn(reason);
+    if (design.label(input).is_measure || zero.size() == 1) task.context.warn(reason);
     if (task.report != nullptr) task.report->note(reason + ".");
   }
   for (const Term& term : design.terms.list) {
@@ -80,9 +117,11 @@ void remark_on_design(const Task& task, const Formulas& formulas, bool is_penali
       task.warn(term.name + " has only one value in the rows that are used, and is left out");
   }
   if (task.report == nullptr) return;
-  if (design.present.size() < design.data().levels()) {
+  if (present_levels(design.data()).size() < design.data().levels()) {
     task.report->note("Levels with no training rows have probability 0.");
   }
+  warn_of_what_complete_rows_lack(task);
+  warn_of_a_far_origin(task);
   if (!design.terms.references.empty()) {
     task.report->note(concat("Reference categories: ", join(design.terms.references), "."));
   }
@@ -103,16 +142,16 @@ void remark_on_missing(const Observations& observed, const Formulas& formulas, s
       cells += std::isnan(data.features(i, column)) ? 1 : 0;
     rows.push_back({data.column_name(column), cells});
   }
-  const std::string sentence =
+  std::string sentence =
       are_enough
           ? concat("the coefficients and tests come from the ", complete, " complete rows of ",
                    data.rows(), "; a second fit, with flags, predicts rows with missing values")
-          : concat("only ", complete, " of ", data.rows(),
-                   " rows are complete, so missing values take the mean and a flag; "
+          : concat("too few rows are complete, ", complete, " of ", data.rows(),
+                   ", so missing values take the mean and a flag; "
                    "that biases the estimates, which have no errors or tests");
   context.note(sentence);
-  report.note((are_enough ? "T" : "O") + sentence.substr(1) + ".")
-      .table("missing values", {"column", "rows"}, rows);
+  sentence[0] = static_cast<char>(std::toupper(sentence[0]));
+  report.note(sentence + ".").table("missing values", {"column", "rows"}, rows);
 }
 
 void remark_on_crossing(const Task& task, const Equation& equation) {

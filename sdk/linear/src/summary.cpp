@@ -28,6 +28,10 @@ struct Unscaled {
         for (Index k = 0; k < layout.cuts; ++k) jacobian(layout.cut_start(k), j) = origin * factor;
       }
     }
+    // A cut has no estimate either, if the slopes take it along.
+    VectorXd escape = VectorXd::Zero(fit.point().size());
+    escape.head(fit.escape.size()) = fit.escape;
+    const ArrayXd taken_along = (jacobian * escape).cwiseAbs();
     // Centring the scale's inputs divided all the other parameters by one number.
     const Index others = layout.scale_start();
     jacobian.topRows(others) *= std::exp(scale_shifts.dot(fit.point()));
@@ -36,7 +40,7 @@ struct Unscaled {
     if (!fit.covariance) return;
     covariance = sandwich(jacobian, fit.covariance->matrix);
     for (Index j = 0; j < values.size(); ++j) {
-      if (!fit.is_separated(j)) continue;
+      if (!fit.is_separated(j) && !(layout.is_theta(j) && taken_along[j] > 1e-3)) continue;
       covariance.row(j).setConstant(unknown);
       covariance.col(j).setConstant(unknown);
     }
@@ -76,10 +80,11 @@ public:
     for (const Index j : parameters) {
       const double estimate = unscaled_.values[j];
       const double error = fit_.covariance ? std::sqrt(unscaled_.covariance(j, j)) : unknown;
-      const double margin = critical_ * error;
+      const double trusted = fit_.is_thin(j) ? unknown : error;
+      const double margin = critical_ * trusted;
       Report::Row& row = rows.emplace_back(Report::Row{
-          name_of(j), estimate, error, estimate / error, two_sided_p(estimate / error, degrees_),
-          estimate - margin, estimate + margin});
+          name_of(j), estimate, error, estimate / trusted,
+          two_sided_p(estimate / trusted, degrees_), estimate - margin, estimate + margin});
       if (ratio.empty()) continue;
       for (const double shift : {0.0, -margin, margin})
         row.emplace_back(std::exp(sign * estimate + shift));
@@ -88,7 +93,7 @@ public:
   }
 
   void add_covariance(const std::vector<std::string>& more_names) {
-    constexpr Index most_parameters = 1'000;
+    constexpr Index most_parameters = 500;
     if (!fit_.covariance || unscaled_.values.size() > most_parameters) return;
     std::vector<std::string> names;
     for (Index j = 0; j < layout_.size(); ++j) {
@@ -123,6 +128,42 @@ std::vector<Index> parameters_in(const Layout& layout, std::span<const Index> in
   for (const Index input : inputs)
     std::ranges::copy(layout.parameters_of(input), std::back_inserter(parameters));
   return parameters;
+}
+
+/// How far the escape moves each cut of a row, and its scale.
+std::vector<Combination> moved_by_escape(const Fit& fit) {
+  const Layout& layout = fit.design.layout;
+  std::vector<Combination> moves(layout.cuts + 1);
+  for (Index j = 0; j < fit.escape.size(); ++j) {
+    if (std::abs(fit.escape[j]) < 1e-9) continue;
+    const Index input = layout.input_of(j);
+    if (j >= layout.scale_start()) {
+      const auto [origin, factor] = fit.design.label(input).scale;
+      moves.back().insert(moves.back().end(),
+                          {{input, fit.escape[j]}, {0, fit.escape[j] * origin * factor}});
+    } else if (j >= layout.location_start()) {
+      for (Index k = 0; k < layout.cuts; ++k) moves[k].push_back({input, -fit.escape[j]});
+    } else {
+      moves[j / std::ssize(layout.nominal)].push_back({input, fit.escape[j]});
+    }
+  }
+  std::erase_if(moves, [](const Combination& move) { return move.empty(); });
+  return moves;
+}
+
+std::vector<Combination> unsupported_by(const Fit& fit) {
+  std::vector<Combination> all = moved_by_escape(fit);
+  for (const Omission& omission : fit.design.omissions) all.push_back(omission.zero);
+  for (const Index input : fit.thin) {
+    // Once centred, the commoner value is the one nearer 0.
+    double common = infinity;
+    for (const Block& block : fit.design.blocks) {
+      for (const double value : block.x.col(input))
+        common = std::abs(value) < std::abs(common) ? value : common;
+    }
+    all.push_back({{input, 1}, {0, -common}});
+  }
+  return all;
 }
 
 }  // namespace
@@ -167,6 +208,7 @@ Equation equation_of(const Fit& fit, Link link) {
   if (fit.covariance) {
     const MatrixXd by_rows = IndependentColumns(fit.covariance->matrix).root.transpose();
     equation.covariance_root.assign(by_rows.data(), by_rows.data() + by_rows.size());
+    equation.unsupported = unsupported_by(fit);
     equation.degrees = fit.covariance->degrees;
   }
   return equation;

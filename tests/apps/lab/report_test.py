@@ -128,6 +128,29 @@ def test_an_explanation_shows_importance_and_effects(browser, table, tmp_path):
     assert "Average effects" in text
 
 
+def test_coefficients_are_a_forest_plot_and_a_spline_has_a_band(browser, tmp_path):
+    trial = Path(__file__).parents[2] / "fixtures/inference/trial.csv"
+    spec = 'mixed-logit(formula="spline(age,3) + arm + (1|site)")'
+    ordkit("fit", trial, "--target", "y", "--model", spec, "-o", tmp_path / "model")
+    ordkit("explain", tmp_path / "model", "--data", trial, "--report", tmp_path / "c.html")
+    assert "effects of site (30)" in open_page(browser, tmp_path / "c.html")
+    report = json.loads(ordkit("explain", tmp_path / "model", "--json"))["report"]
+
+    def drawn(label):
+        canvas = f"document.querySelector('canvas[aria-label$=\"{label}\"]')"
+        return browser.execute_script(
+            f"return Chart.getChart({canvas}).data.datasets.map(d => d.data)"
+        )
+
+    dots, bars = drawn("odds ratio")
+    assert [[dot, *bar] for dot, bar in zip(dots, bars, strict=True)] == [
+        row[-3:] for row in report["tables"][0]["rows"]
+    ]
+    (line,) = report["series"][0]["lines"]
+    curves = [[point["y"] for point in points] for points in drawn("against age")]
+    assert curves == [line["values"], line["low"], line["high"]]
+
+
 def test_an_experiment_has_a_tab_for_each_comparison(browser, table, tmp_path):
     data = {"path": "rows.csv", "name": ATTACK, "target": "y", "time": "day", "levels": LEVELS}
     experiment = {"data": data, "splits": ["expanding", "chronological"], "models": "ridge+exact"}

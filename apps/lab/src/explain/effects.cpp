@@ -66,7 +66,7 @@ public:
         sample_(model, table, all_rows(table.features.rows()), rows_to_use(model), seed, context) {
     for (std::size_t j = 0; j < model.schema().size(); ++j) {
       // The effects are then those in the population of groups.
-      if (domain(j).contains("holds_groups")) sample_.features = moved(j, 0, missing_value);
+      if (domain(j).contains("holds_groups")) sample_.features = set_to(j, missing_value);
     }
     if (sampling_error_of(model.component()) != nullptr) keep_covered_rows();
   }
@@ -104,13 +104,15 @@ private:
     return values;
   }
 
-  /// With one column's cells replaced by `scale * cell + shift`. With a scale of 0, missing ones
-  /// are too.
-  [[nodiscard]] Matrix moved(std::size_t column, double scale, double shift) const {
+  [[nodiscard]] Matrix set_to(std::size_t column, double cell) const {
     Matrix features = sample_.features;
-    for (std::size_t i = 0; i < rows(); ++i) {
-      features(i, column) = scale == 0 ? shift : scale * features(i, column) + shift;
-    }
+    for (std::size_t i = 0; i < rows(); ++i) features(i, column) = cell;
+    return features;
+  }
+
+  [[nodiscard]] Matrix shifted_by(std::size_t column, double shift) const {
+    Matrix features = sample_.features;
+    for (std::size_t i = 0; i < rows(); ++i) features(i, column) += shift;
     return features;
   }
 
@@ -132,17 +134,18 @@ private:
   }
 
   [[nodiscard]] Shares shares_at(std::size_t column, double cell) const {
-    return mean_shares(moved(column, 0, cell));
+    return mean_shares(set_to(column, cell));
   }
 
   /// From half the step below each value to half above, unless that leaves the column's domain.
+  /// With a `span` of 2, it is half the change over two steps, which keeps whole numbers whole.
   [[nodiscard]] Shares change_by(std::size_t column, double step, double lowest,
                                  double span = 1) const {
     const Json floor = domain(column).value("above", Json());
     const bool is_centred = !floor.is_number() || lowest - span * step / 2 > floor.get<double>();
     const double back = is_centred ? span * step / 2 : 0;
-    return mean_shares(moved(column, 1, is_centred ? back : step))
-        .minus(mean_shares(moved(column, 1, -back)), is_centred ? 1 / span : 1);
+    return mean_shares(shifted_by(column, is_centred ? back : step))
+        .minus(mean_shares(shifted_by(column, -back)), is_centred ? 1 / span : 1);
   }
 
   [[nodiscard]] Json effect(std::size_t column, const std::string& what,
@@ -161,7 +164,7 @@ private:
                                                levels.values.begin(), 0.0);
     json["level"] = levels.are_falling_numbers() ? -on_level : on_level;
     json["probabilities"] = change.by_level;
-    if (!confidence_) return json;
+    if (!confidence_ || !all_finite(change.moves.cells())) return json;
     std::vector<double> level_moves(change.moves.columns());
     for (std::size_t k = 0; k < levels.size(); ++k) {
       json["probability_margins"].push_back(confidence_->margin(change.moves.row(k)));

@@ -42,7 +42,8 @@ ProbabilityBounds Confidence::bounds(MatrixView features, MatrixView probabiliti
       error_->add_moves(features.slice(i, i + 1), std::array{1.0}, moves.cells().data());
       for (std::size_t k = 0; k < moves.rows(); ++k) {
         const double p = probabilities(i, k);
-        const double in_log_odds = p > 0 && p < 1 ? margin(moves.row(k)) / (p * (1 - p)) : 0;
+        if (p <= 0 || p >= 1) continue;
+        const double in_log_odds = margin(moves.row(k)) / (p * (1 - p));
         const double factor = std::exp(std::min(in_log_odds, 700.0));
         bounds.low(i, k) = p / (p + (1 - p) * factor);
         bounds.high(i, k) = p / (p + (1 - p) / factor);
@@ -50,7 +51,9 @@ ProbabilityBounds Confidence::bounds(MatrixView features, MatrixView probabiliti
     }
   });
   if (!all_finite(bounds.low.cells())) {
-    context.note("rows with a missing value or an unseen category get no confidence intervals");
+    context.note(
+        "there is no confidence interval for a row with a missing value, nor where the training "
+        "rows say too little");
   }
   return bounds;
 }

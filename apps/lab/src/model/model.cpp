@@ -1,5 +1,6 @@
 #include "ordkit/lab/model.hpp"
 
+#include "frame/conversions.hpp"
 #include "frame/features.hpp"
 #include "model/training_rows.hpp"
 #include "ordkit/components.hpp"
@@ -28,21 +29,28 @@ Json provenance_of(const Table& table, const FitOptions& options) {
   return json;
 }
 
-void drop_unwanted_columns(Table& table, const std::string& spec, const Context& context) {
-  if (table.on_request.empty()) return;
-  const WantedColumns wanted({&spec, 1}, context);
+bool must_become_labels(const Column& column, const WantedColumns& wanted) {
+  return column.kind() == ColumnKind::number && wanted.only_names_groups(column.name);
+}
+
+/// Leaves out the columns that only other models asked for, and reads numbers of groups as labels.
+void suit_columns(Table& table, const WantedColumns& wanted) {
   std::erase_if(table.features.columns, [&](const Column& column) {
     return std::ranges::count(table.on_request, column.name) > 0 &&
            !wanted.has(column.name, column.name == table.groups.shown.name);
   });
   if (table.features.columns.empty()) throw Error("no column is left to predict from");
+  for (Column& column : table.features.columns) {
+    if (must_become_labels(column, wanted))
+      column.cells = as_categories({{}, std::move(column.cells)});
+  }
 }
 
 }  // namespace
 
 Model Model::fit(Table table, const std::string& spec, const FitOptions& options,
                  const Context& context) {
-  drop_unwanted_columns(table, spec, context);
+  suit_columns(table, WantedColumns({&spec, 1}, context));
   std::vector<ColumnSummary> summaries;
   if (options.detailed) summaries = summaries_of(table.features, table.weights, context);
   Model model(TrainingRows(std::move(table), options, context), spec, options, context);
@@ -52,7 +60,9 @@ Model Model::fit(Table table, const std::string& spec, const FitOptions& options
 
 Model Model::fit(const Table& table, std::span<const std::size_t> rows, const std::string& spec,
                  const FitOptions& options, const Context& context) {
-  if (!table.on_request.empty()) {
+  const WantedColumns wanted({&spec, 1}, context);
+  const auto changes = [&](const Column& column) { return must_become_labels(column, wanted); };
+  if (!table.on_request.empty() || std::ranges::any_of(table.features.columns, changes)) {
     Table part = labels_of(table, rows);
     part.features = table.features.select(rows);
     return fit(std::move(part), spec, options, context);

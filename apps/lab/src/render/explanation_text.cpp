@@ -173,10 +173,11 @@ std::string effects_text(const Json& explanation) {
 std::string explanation_text(std::string_view json) {
   const Json explanation = parse_json(json);
   const Json& levels = explanation["levels"];
-  std::string out =
-      line("", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
-                      levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
-                      ") from ", plural(explanation["schema"].size(), "column")));
+  std::string out = line(
+      "", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
+                 levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
+                 ") from ",
+                 plural(explanation.value("schema", explanation["columns"]).size(), "column")));
   for (const Json& note : explanation.value("left_out", Json::array())) out += line("", show(note));
   out += schema_text(explanation.value("schema", Json::array()));
   try {

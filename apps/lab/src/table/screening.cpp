@@ -122,7 +122,8 @@ Finding lies_within_groups(const Suspect& suspect) {
   constexpr std::size_t always_few = 12;
   const Categories* column = suspect.column.categories();
   const std::vector<std::int64_t>& groups = suspect.table.groups.keys;
-  if (column == nullptr || groups.empty() || column->names.size() <= always_few) {
+  if (column == nullptr || groups.empty() || suspect.is_wanted ||
+      column->names.size() <= always_few) {
     return std::nullopt;
   }
   std::vector<std::optional<std::int64_t>> group_of(column->names.size());

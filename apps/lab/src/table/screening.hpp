@@ -15,6 +15,7 @@ struct Suspect {
   bool is_named;      ///< By the user, so it is never taken for an identifier.
   bool is_last_hope;  ///< Without it, the table would have no feature.
   const Table& table;
+  bool is_wanted = false;  ///< By a model's formula.
 };
 
 /// Runs every check: warns, throws, or gives a sentence on why to leave the feature out.

@@ -35,6 +35,7 @@ std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& r
   const std::vector<bool> ignored = marked(options.ignore);
   const std::vector<bool> categorical = marked(options.categorical);
   const WantedColumns wanted(options.models, context);
+  wanted.check_target(columns.names()[roles.target], columns.names());
   const auto is_column = [&](std::size_t j, const std::string& name) {
     return !name.empty() && columns.named(name) == j;
   };
@@ -48,7 +49,11 @@ std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& r
     const bool is_wanted = wanted.has(name, is_group);
     if (options.features.empty() ? ignored[j] || roles.has(j) : !listed[j]) {
       if (is_wanted && !ignored[j] && (is_group || is_column(j, options.time))) {
-        features.push_back({j, is_group || categorical[j], true, true, true});
+        features.push_back({.column = j,
+                            .is_categorical = is_group || categorical[j],
+                            .is_named = true,
+                            .is_wanted = true,
+                            .has_role = true});
       }
       continue;
     }
@@ -83,10 +88,11 @@ void settle_features(Table& table, const std::vector<Feature>& features, const R
                         ? declared_categories(std::move(given[j]), read, context)
                         : infer_kind(std::move(given[j]), frame.origin, read, context);
     const bool is_last_hope = frame.columns.empty() && j + 1 == given.size();
-    const auto why =
-        features[j].has_role
-            ? std::nullopt
-            : screen_feature({column, features[j].is_named, is_last_hope, table}, context);
+    const auto why = features[j].has_role
+                         ? std::nullopt
+                         : screen_feature({column, features[j].is_named, is_last_hope, table,
+                                           features[j].is_wanted},
+                                          context);
     if (features[j].has_role || (why && features[j].is_wanted)) {
       table.on_request.push_back(column.name);
     } else if (why) {

@@ -49,17 +49,23 @@ Equation::Scratch::Scratch(const Equation& equation)
       groups(equation.intercepts.size()) {}
 
 Equation Equation::read(Reader& in) {
-  Equation equation{.link = in.choice(Link::cauchit),
-                    .present = read_present_levels(in),
-                    .inputs = Inputs(in),
-                    .layout = {0, in.vector<Index>(), in.vector<Index>(), in.vector<Index>()},
-                    .parameters = in.vector<double>(),
-                    .covariance_root = in.vector<double>(),
-                    .degrees = in.read<double>()};
-  equation.layout.cuts = std::ssize(equation.present) - 1;
+  // Not as one aggregate: if a later part throws, g++ 12 destroys a nested one twice.
+  Equation equation;
+  equation.link = in.choice(Link::cauchit);
+  equation.present = read_present_levels(in);
+  equation.inputs = Inputs(in);
+  Layout& layout = equation.layout;
+  for (auto* list : {&layout.nominal, &layout.location, &layout.scale}) *list = in.vector<Index>();
+  equation.parameters = in.vector<double>();
+  equation.covariance_root = in.vector<double>();
+  equation.degrees = in.read<double>();
+  layout.cuts = std::ssize(equation.present) - 1;
   for (std::size_t left = in.count(); left > 0; --left) {
     equation.intercepts.push_back({in.vector<std::size_t>(), in.vector<std::uint64_t>(),
                                    in.vector<double>(), in.vector<double>(), in.vector<double>()});
+  }
+  for (std::size_t left = in.count(); left > 0; --left) {
+    equation.unsupported.push_back(in.vector<WeightedInput>());
   }
   equation.check(in);
   return equation;
@@ -78,6 +84,10 @@ void Equation::check(const Reader& in) const {
   Reader::require(covariance_root.empty() ||
                       (!parameters.empty() && covariance_root.size() % parameters.size() == 0),
                   "the covariance");
+  for (const Combination& combination : unsupported) {
+    for (const auto& [input, weight] : combination)
+      Reader::require(are_inputs({input}), "a combination of inputs");
+  }
   for (const Intercepts& each : intercepts) {
     const std::size_t with_errors = covariance_root.empty() ? 0 : each.keys.size();
     Reader::require(std::ranges::all_of(
@@ -95,6 +105,8 @@ void Equation::save(Writer& out) const {
   for (const Intercepts& each : intercepts) {
     out.write(each.columns, each.keys, each.effects, each.deviations, each.sensitivities);
   }
+  out.write(unsupported.size());
+  for (const Combination& combination : unsupported) out.write(combination);
 }
 
 bool Equation::uses(std::size_t column) const {
@@ -116,7 +128,7 @@ bool Equation::place(std::span<const double> row, Scratch& scratch) const {
     const auto found = std::ranges::lower_bound(each.keys, key);
     scratch.groups[f] = found != each.keys.end() && *found == key ? found - each.keys.begin() : -1;
     if (scratch.groups[f] >= 0) {
-      eta += each.effects.begin()[scratch.groups[f]];
+      eta += each.effects[scratch.groups[f]];
     } else {
       scratch.unknown_variance +=
           std::pow(parameters[static_cast<std::size_t>(layout.size()) + f], 2);
@@ -127,8 +139,7 @@ bool Equation::place(std::span<const double> row, Scratch& scratch) const {
         std::exp(-std::clamp(sum_from(layout.scale_start(), layout.scale), -100.0, 100.0));
   }
   for (Index k = 0; k < layout.cuts; ++k) {
-    scratch.cuts.begin()[k] =
-        (sum_from(layout.cut_start(k), layout.nominal) - eta) * scratch.per_scale;
+    scratch.cuts[k] = (sum_from(layout.cut_start(k), layout.nominal) - eta) * scratch.per_scale;
   }
   scratch.cuts_cross = !std::ranges::is_sorted(scratch.cuts);
   if (scratch.cuts_cross && all_finite(scratch.cuts)) std::ranges::sort(scratch.cuts);
@@ -180,6 +191,15 @@ void Equation::add_gradients(const Scratch& scratch, double weight, Matrix& grad
       out[parameters.size() + f] -= by_cut * intercepts[f].deviations[group];
     }
   }
+}
+
+bool Equation::covers(const Scratch& scratch) const {
+  return !scratch.cuts_cross &&
+         std::ranges::all_of(unsupported, [&](const Combination& combination) {
+           double sum = 0;
+           for (const auto& [input, weight] : combination) sum += weight * scratch.inputs[input];
+           return std::abs(sum) < 1e-3;
+         });
 }
 
 std::size_t Equation::sources() const {

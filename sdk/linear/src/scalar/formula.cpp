@@ -10,7 +10,23 @@
 namespace ordkit::linear {
 namespace {
 
-const std::vector<std::string> function_names{"log", "poly", "spline", "factor"};
+const std::vector<std::string> function_names{"log", "poly", "spline", "factor", "center"};
+
+/// What to write in place of R's other functions.
+std::string advice_for(const std::string& function) {
+  static const std::map<std::string, std::string> known{{"ns", "spline(a,4)"},
+                                                        {"bs", "spline(a,4)"},
+                                                        {"rcs", "spline(a,4)"},
+                                                        {"splines", "spline(a,4)"},
+                                                        {"I", "poly(a,2), a:b or center(a)"},
+                                                        {"scale", "center(a)"},
+                                                        {"as.factor", "factor(a)"},
+                                                        {"C", "factor(a)"},
+                                                        {"relevel", "factor(a,ref=x)"}};
+  const auto found = known.find(function);
+  return found != known.end() ? "write " + found->second
+                              : "the functions are " + join(function_names);
+}
 
 /// A term is the set of its symbols' numbers. The terms keep the order in which they came.
 class TermList {
@@ -48,6 +64,9 @@ public:
     if (in_.at_end()) return {};
     skip_target();
     const TermList terms = sum(0);
+    if (in_.sees('|'))
+      in_.fail(in_.place(), "a random intercept needs its brackets, as in + (1|site)");
+    if (in_.sees('%')) in_.fail(in_.place(), "for b %in% a, write a/b");
     if (!in_.at_end()) {
       in_.fail(in_.place(),
                "expected + between terms; a name with spaces or signs needs `backticks`");
@@ -82,10 +101,7 @@ private:
       } else if (adds) {
         terms.add(product(depth));
       } else {
-        if (in_.sees('1') && std::ranges::none_of(names_, [](const std::string& name) {
-              return name.starts_with('1');
-            }))
-          refuse_no_intercept(in_.place());
+        if (in_.sees_word("1")) refuse_no_intercept(in_.place());
         terms.remove(product(depth));
       }
       adds = in_.accept("+");
@@ -148,7 +164,7 @@ private:
       for (std::size_t j = 0; j < names_.size(); ++j) {
         if (std::ranges::count(outside_dot_, j) == 0) terms.add(term_of({j}));
       }
-    } else if (!word.is_quoted && in_.accept("(")) {
+    } else if (!word.is_quoted && (in_.accept("(") || in_.accept("::"))) {
       terms.add(term_of(call(word)));
     } else if (!word.is("1")) {
       terms.add(term_of({column_of(word)}));
@@ -159,7 +175,7 @@ private:
   Symbol call(const Word& function) {
     const auto found = std::ranges::find(function_names, function.text);
     if (found == function_names.end()) {
-      in_.fail(function.place, "the functions are ", join(function_names));
+      in_.fail(function.place, advice_for(function.text));
     }
     const Word argument = in_.word("a column");
     Symbol symbol{column_of(argument),
@@ -169,8 +185,12 @@ private:
     } else if (data_.is_category(symbol.column)) {
       in_.fail(argument.place, function.text, " needs numbers, and this column holds categories");
     } else if (symbol.transform == Transform::log) {
-      if (in_.accept("+")) symbol.argument = number();
-    } else {
+      if (in_.accept("+")) {
+        symbol.argument = number();
+      } else if (in_.accept("-")) {
+        symbol.argument = -number();
+      }
+    } else if (symbol.transform != Transform::center) {
       const bool is_poly = symbol.transform == Transform::poly;
       if (!in_.accept(",")) {
         in_.fail(in_.place(), "expected the degrees of freedom, as in ",
@@ -179,7 +199,8 @@ private:
       in_.accept(is_poly ? "degree=" : "df=");
       symbol.argument = whole_number(1, is_poly ? 10 : 30);
     }
-    in_.expect(")");
+    if (!in_.accept(")"))
+      in_.fail(in_.place(), "expected ')', since ", function.text, " takes no more");
     return symbol;
   }
 
@@ -213,7 +234,9 @@ private:
     };
     Grouping columns;
     for (bool has_more = true; has_more;) {
+      const bool is_wrapped = in_.accept("factor(");
       columns.push_back(column_of(in_.word("a column")));
+      if (is_wrapped) in_.expect(")");
       if (in_.accept(":")) continue;
       add(columns);
       has_more = in_.accept("/");
@@ -289,8 +312,8 @@ private:
 std::string Symbol::name(const Dataset& data) const {
   if (transform == Transform::none || transform == Transform::factor)
     return data.column_name(column);
-  const std::string rest =
-      argument == 0 ? "" : concat(transform == Transform::log ? "+" : ",", argument);
+  const char* const before = transform != Transform::log ? "," : "+";
+  const std::string rest = argument == 0 ? "" : concat(argument > 0 ? before : "", argument);
   return concat(function_names[static_cast<std::size_t>(transform) - 1], "(",
                 data.column_name(column), rest, ")");
 }

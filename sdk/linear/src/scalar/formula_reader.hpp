@@ -41,6 +41,11 @@ public:
   bool at_end() { return place() == text_.size(); }
   bool sees(char mark) { return !at_end() && text_[at_] == mark; }
 
+  bool sees_word(std::string_view word) {
+    const std::string_view rest = text_.substr(place());
+    return rest.starts_with(word) && (rest == word || !is_name_character(rest[word.size()]));
+  }
+
   /// Takes these marks, with any spaces between them, or nothing.
   bool accept(std::string_view marks) {
     const std::size_t start = at_;

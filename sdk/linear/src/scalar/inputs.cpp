@@ -38,7 +38,7 @@ void Variable::save(Writer& out) const {
 
 bool Variable::write(double cell, double* out) const {
   if (kind == Kind::number && !std::isnan(cell)) {
-    *out = cell;
+    *out = cell + shift;
   } else if (kind == Kind::log && cell + shift > 0) {
     *out = std::log(cell + shift);
   } else if (kind == Kind::curves && !std::isnan(cell)) {

@@ -59,6 +59,12 @@ Variable fit_curves(const Symbol& symbol, const Dataset& data) {
   std::optional<Basis> basis = symbol.transform == Transform::poly
                                    ? Basis::polynomials(values, width)
                                    : Basis::natural_splines(values, width);
+  if (!basis && symbol.transform == Transform::spline) {
+    // So many values are tied that quantiles coincide.
+    values.erase(std::ranges::unique(values, {}, &WeightedValue::value).begin(), values.end());
+    for (WeightedValue& value : values) value.count = 1;
+    basis = Basis::natural_splines(values, width);
+  }
   if (!basis) {
     throw Error(quote(data.column_name(symbol.column)), " has too few different values for ",
                 symbol.name(data), "; give it fewer degrees of freedom, or make it a factor");
@@ -87,6 +93,9 @@ Variable fit_variable(const Symbol& symbol, const Observations& observed,
                       std::span<const std::size_t> rows) {
   if (symbol.transform == Transform::none) {
     return {.column = symbol.column, .means = {observed.moments[symbol.column].mean}};
+  }
+  if (symbol.transform == Transform::center) {
+    return {.column = symbol.column, .shift = -observed.moments[symbol.column].mean, .means = {0}};
   }
   if (symbol.transform == Transform::factor) return fit_factor(symbol.column, observed, rows);
   Variable variable = symbol.transform == Transform::log ? fit_log(symbol, observed)

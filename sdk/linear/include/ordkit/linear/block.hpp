@@ -24,6 +24,7 @@ struct Block {
   /// out += X' values, for those inputs.
   void add_dots(std::span<const Index> inputs, const RowValues& values, double* out) const;
 
+  std::size_t number = 0;             ///< In its design.
   Index level = 0;                    ///< Among the levels that have rows.
   std::vector<std::uint32_t> rows{};  ///< In the dataset.
   MatrixXd x{};

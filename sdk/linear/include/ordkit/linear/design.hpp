@@ -15,6 +15,7 @@ namespace ordkit::linear {
 struct Omission {
   Index input;
   std::string reason;
+  Combination zero;  ///< This input, less the others that make it up.
 };
 
 struct Design {
@@ -43,7 +44,7 @@ struct Design {
   }
 
   [[nodiscard]] const Dataset& data() const { return observed.data; }
-  [[nodiscard]] const Label& label(Index input) const { return terms.labels.begin()[input]; }
+  [[nodiscard]] const Label& label(Index input) const { return terms.labels[input]; }
   [[nodiscard]] double total_weight() const { return gram(0, 0); }
   /// Such as "low | mid".
   [[nodiscard]] std::string cut_name(Index cut) const;

@@ -24,6 +24,12 @@ struct Intercepts {
   std::vector<double> sensitivities{};
 };
 
+struct WeightedInput {
+  Index input = 0;
+  double weight = 0;
+};
+using Combination = std::vector<WeightedInput>;
+
 struct Equation {
   /// Room for the work on one row.
   struct Scratch {
@@ -53,6 +59,8 @@ struct Equation {
   /// the own error of each grouping's intercept.
   void add_gradients(const Scratch& scratch, double weight, Matrix& gradients) const;
 
+  /// Whether the errors hold for a row that was placed, and whose cells are all known.
+  [[nodiscard]] bool covers(const Scratch& scratch) const;
   [[nodiscard]] std::size_t sources() const;
   [[nodiscard]] Matrix no_gradients() const;
   /// See `SamplingError::add_moves`.
@@ -67,6 +75,8 @@ struct Equation {
   /// R, by rows, where the parameters' covariance is R R'. Empty if there are no valid errors.
   std::vector<double> covariance_root{};
   double degrees = infinity;
+  /// Where one of these is not 0, the rows say too little for a valid error.
+  std::vector<Combination> unsupported{};
 };
 
 }  // namespace ordkit::linear

@@ -27,18 +27,30 @@ struct Fit {
     return search.penalties[parameter] > l2;
   }
 
+  [[nodiscard]] bool is_thin(Index parameter) const {
+    return parameter < design.layout.size() &&
+           std::ranges::count(thin, design.layout.input_of(parameter)) > 0;
+  }
+
   const Likelihood& likelihood;
   const Design& design;
   double l2 = 0;
   Search search{};
   Maximum maximum{};
   std::string separation{};  ///< A sentence, if there is any.
+  VectorXd escape{};         ///< The way in which the likelihood then rises for ever.
   std::optional<Covariance> covariance{};
+  std::vector<Index> thin{};  ///< See `thin_inputs`.
 };
 
 /// For a sandwich: the rows' groups, or with sampling weights and no groups, each row. Otherwise
 /// nothing.
 std::optional<Clusters> clusters_of(const Design& design);
+
+/// Inputs of two values whose slope rests on a few of the clusters, such as a rare category's. The
+/// fit leaves those next to no residual, so a sandwich gives the slope far too small an error.
+std::vector<Index> thin_inputs(const Design& design, const Clusters& clusters,
+                               const Context& context);
 
 /// The inverse of the information. Nothing unless that is positive definite.
 std::optional<Covariance> covariance_from(const MatrixXd& information, const Context& context);

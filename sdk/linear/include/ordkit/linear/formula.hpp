@@ -12,7 +12,7 @@
 
 namespace ordkit::linear {
 
-enum class Transform : std::uint8_t { none, log, poly, spline, factor };
+enum class Transform : std::uint8_t { none, log, poly, spline, factor, center };
 
 /// A column, or a function of one. A column of categories is always a factor.
 struct Symbol {

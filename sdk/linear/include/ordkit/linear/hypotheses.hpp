@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ordkit/linear/fit.hpp"
-#include "ordkit/report.hpp"
+#include "ordkit/linear/model.hpp"
 
 namespace ordkit::linear {
 
@@ -51,7 +51,8 @@ std::optional<Test> likelihood_ratio_test(const Likelihood& likelihood, Search s
 /// Whether `count` hypotheses should each get a fit of their own. The fit must have a covariance.
 bool tests_by_likelihood(const Fit& fit, TestRule rule, std::size_t count);
 
-/// By the likelihood or by Wald's test, or nothing where neither is valid.
+/// By the likelihood or by Wald's test, or nothing where neither is valid. Wald's leaves out the
+/// slopes that have no valid error.
 std::optional<Test> test(const Fit& fit, const Hypothesis& hypothesis, bool by_likelihood,
                          const Context& context);
 
@@ -59,15 +60,14 @@ std::optional<Test> test(const Fit& fit, const Hypothesis& hypothesis, bool by_l
 std::vector<Hypothesis> term_hypotheses(const Fit& fit);
 
 /// That the location needs only the terms of `smaller`. Throws unless they are nested in the fit's.
-Hypothesis nested_hypothesis(const Fit& fit, const std::string& text, const Formula& smaller,
-                             const Context& context);
+Hypothesis nested_hypothesis(const Fit& fit, const std::string& smaller, const Context& context);
 
 /// The columns of a table of tests, and one of its rows.
 std::vector<std::string> test_columns();
 Report::Row test_row(const std::string& name, const std::optional<Test>& test);
 
-/// Adds the table of the terms' tests, with `more` at its end.
-void report_tests(const Fit& fit, TestRule rule, const std::vector<Hypothesis>& more,
-                  const Context& context, Report& report);
+/// Adds the table of the terms' tests to the task's report, and the test `against` a smaller
+/// formula unless that is empty.
+void report_tests(const Fit& fit, TestRule rule, const std::string& against, const Task& task);
 
 }  // namespace ordkit::linear

@@ -31,7 +31,7 @@ struct Variable {
 
   std::size_t column = 0;
   Kind kind = Kind::number;
-  double shift = 0;  ///< For `log`.
+  double shift = 0;  ///< Added to a number, or before its logarithm is taken.
   Basis basis{};
   std::vector<double> levels{};  ///< Increasing.
   std::vector<double> means{};

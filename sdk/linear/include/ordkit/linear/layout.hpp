@@ -21,9 +21,9 @@ struct Layout {
   }
 
   [[nodiscard]] Index input_of(Index parameter) const {
-    if (parameter >= scale_start()) return scale.begin()[parameter - scale_start()];
-    if (parameter >= location_start()) return location.begin()[parameter - location_start()];
-    return nominal.begin()[parameter % std::ssize(nominal)];
+    if (parameter >= scale_start()) return scale[parameter - scale_start()];
+    if (parameter >= location_start()) return location[parameter - location_start()];
+    return nominal[parameter % std::ssize(nominal)];
   }
 
   /// One, or for a nominal input one at each cut. None if the input is left out.

@@ -21,9 +21,9 @@ struct Task {
 
   const Design& design;
   const Context& context;
-  Report* report;   ///< Null if nobody will read it.
-  bool is_main;     ///< The second fit keeps its troubles to itself.
-  bool has_errors;  ///< Standard errors are wanted, and the rows allow them.
+  Report* report = nullptr;  ///< Null if nobody will read it.
+  bool is_main = false;      ///< The second fit keeps its troubles to itself.
+  bool has_errors = false;   ///< Standard errors are wanted, and the rows allow them.
 };
 
 class Model : public OrdinalModel, public UsedColumns, public SamplingError {

@@ -45,6 +45,7 @@ struct Label {
   bool is_indicator = false;  ///< Or a product of some. It is centred, but not scaled.
   bool is_measure = false;    ///< It has no factor in it.
   Inputs::Scale scale{};
+  bool has_two_values = false;
 };
 
 /// The dataset's rows, with what is worth working out only once.
