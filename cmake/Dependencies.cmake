@@ -40,10 +40,5 @@ ordkit_find_library(csv csv.h REQUIRED)
 ordkit_find_library(utf8proc utf8proc.h REQUIRED)
 ordkit_find_library(xxhash xxhash.h REQUIRED)
 
-option(ORDKIT_XGBOOST "Build boost and ordinal-boost if XGBoost is installed" ON)
-if(ORDKIT_XGBOOST)
-  ordkit_find_library(xgboost xgboost/c_api.h)
-endif()
-
 find_file(ORDKIT_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
   PATHS /usr/share/javascript/chart.js REQUIRED)

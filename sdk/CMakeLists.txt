@@ -12,6 +12,6 @@ function(ordkit_add_family name)
   endforeach()
 endfunction()
 
-foreach(family IN ITEMS simd cuts search linear neural trees boosting)
+foreach(family IN ITEMS simd cuts search linear neural trees)
   add_subdirectory(${family})
 endforeach()

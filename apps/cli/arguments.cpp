@@ -95,6 +95,12 @@ void add_table_options(CLI::App& app, Arguments& arguments) {
       ->type_name("COL,...");
   add_list(app, "--categorical", "Columns to read as categories", appending_to(table.categorical))
       ->type_name("COL,...");
+  add_list(app, "--increasing", "Columns whose rise never lowers the level",
+           appending_to(table.increasing))
+      ->type_name("COL,...");
+  add_list(app, "--decreasing", "Columns whose rise never raises the level",
+           appending_to(table.decreasing))
+      ->type_name("COL,...");
   app.add_option("--cost", table.cost, "A table of costs, true level by predicted level")
       ->type_name("FILE");
   app.add_flag("--balance", arguments.fit.balance, "Decide as if all levels were equally common");

@@ -84,10 +84,12 @@ public:
         concat(table.rows(), " rows, ", plural(table.features.columns.size(), "feature"), ", ",
                table.levels.size(), " levels");
     job_.begin(spec);
-    output.write(lab::Model::fit(std::move(table), spec, arguments_.fit, context()).to_bytes());
+    const lab::Model model = lab::Model::fit(std::move(table), spec, arguments_.fit, context());
+    output.write(model.to_bytes());
     context().check_cancelled();
     output.commit();
-    console_.tell(concat("saved ", spec, " to ", command.output.string(), ": ", shape));
+    console_.tell(concat("saved ", spec, " to ", command.output.string(), ": ", shape,
+                         lab::expected_error_text(model.component().report().json())));
     return true;
   }
 

@@ -23,7 +23,8 @@ std::string fingerprint(const Dataset& data) {
                       hash_of(data.level_values), hash_of(data.costs.cells()),
                       hash_of(data.weights), hash_of(data.times), hash_of(data.groups),
                       hash_of(data.column_sources), data.seed}),
-      join(data.schema, ",", [](const ColumnInfo& column) { return to_text(column.kind); }),
+      join(data.schema, ",",
+           [](const ColumnInfo& column) { return concat(column.kind, column.direction); }),
       static_cast<int>(data.weight_kind), data.inner_split, join(data.column_names));
 }
 

@@ -78,6 +78,9 @@ void check_input(const Dataset& data, const Descriptor& component) {
   if (!data.weights.empty() && !component.takes_weights && component.kind != Kind::splitter) {
     throw Error("does not take weights; fit it without --weight");
   }
+  if (data.has_directions() && !component.keeps_monotone && component.kind != Kind::splitter) {
+    throw Error("cannot keep a column monotone; fit it without --increasing and --decreasing");
+  }
 }
 
 void poison_output(const ordkit_batch& batch) {

@@ -29,8 +29,9 @@ std::optional<std::size_t> cpu_quota(const std::filesystem::path& root) {
   for (std::string path; std::getline(memberships, id, ':') &&
                          std::getline(memberships, controllers, ':') &&
                          std::getline(memberships, path);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos)
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
       continue;
+    }
     // A container sees its own group at the top, and a service inherits its parents' quotas.
     std::filesystem::path group = root / "sys/fs/cgroup" / (controllers.empty() ? "" : "cpu");
     least = std::min(least, quota_of_group(group));

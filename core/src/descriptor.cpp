@@ -69,6 +69,7 @@ Descriptor parse_descriptor(std::string_view json) {
     descriptor.takes_categories = fields.value("takes_categories", descriptor.takes_categories);
     descriptor.takes_group_column =
         fields.value("takes_group_column", descriptor.takes_group_column);
+    descriptor.keeps_monotone = fields.value("keeps_monotone", descriptor.keeps_monotone);
     descriptor.learns = fields.value("learns", descriptor.learns);
     descriptor.gives_probabilities =
         fields.value("gives_probabilities", descriptor.gives_probabilities);

@@ -22,9 +22,10 @@ public:
     for (const std::string& name : names_) name_pointers_.push_back(name.c_str());
     for (std::size_t j = 0; j < data.columns(); ++j) {
       sources_.insert(sources_.end(), adapter.features_of(j).size(), static_cast<std::int32_t>(j));
+      schema_.resize(sources_.size(), {ORDKIT_NUMBER, data.direction(j), 0, nullptr});
     }
     data_.features = features_;
-    data_.schema = {};
+    data_.schema = schema_;
     data_.column_names = name_pointers_;
     data_.column_sources = sources_;
   }
@@ -43,6 +44,7 @@ private:
   std::vector<std::string> names_;
   std::vector<const char*> name_pointers_;
   std::vector<std::int32_t> sources_;
+  std::vector<ColumnInfo> schema_;
 };
 
 }  // namespace ordkit

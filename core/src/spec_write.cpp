@@ -74,6 +74,12 @@ bool takes_group_column(const Spec& spec) {
       spec.plugins(), [](const auto& plugin) { return plugin->descriptor.takes_group_column; });
 }
 
+bool keeps_monotone(const Spec& spec) {
+  return std::ranges::all_of(spec.plugins(), [](const auto& plugin) {
+    return plugin->descriptor.keeps_monotone || plugin->descriptor.kind == Kind::mapper;
+  });
+}
+
 bool gives_probabilities(const Spec& spec) {
   return std::ranges::none_of(spec.plugins(), [](const auto& plugin) {
     return plugin->descriptor.kind == Kind::model && !plugin->descriptor.gives_probabilities;
@@ -127,6 +133,7 @@ std::string Spec::description_json() const {
                     {"resolved", text(true)},
                     {"tree", tree(*this)},
                     {"tunable", tunable},
+                    {"keeps_monotone", keeps_monotone(*this)},
                     {"formulas", formulas},
                     {"takes_group_column", takes_group_column(*this)},
                     {"gives_probabilities", gives_probabilities(*this)}});

@@ -3,13 +3,16 @@
 import subprocess
 import time
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import lightgbm
 import numpy as np
 import optuna
 import pandas as pd
 import torch
+import xgboost
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.utils.parallel import Parallel, delayed
@@ -65,9 +68,36 @@ def new_forest(n_jobs: int) -> RandomForestRegressor:
     return RandomForestRegressor(100, max_features=0.3, n_jobs=n_jobs, random_state=0)
 
 
-def forest(train: Rows, test: Rows) -> Result:
-    seconds, model = timed(lambda: new_forest(2).fit(*train))
-    return seconds, error(test, np.round(model.predict(test[0])))
+def forest(train: Rows, test: Rows, predicts: bool = False) -> Result:
+    fitting, model = timed(lambda: new_forest(2).fit(*train))
+    predicting, scores = min(
+        (timed(lambda: model.predict(test[0])) for _ in range(3)), key=itemgetter(0)
+    )
+    return predicting if predicts else fitting, error(test, np.round(scores))
+
+
+def boost(peer: str, train: Rows, test: Rows, categorical: int, predicts: bool) -> Result:
+    """The first `categorical` columns hold codes."""
+    if peer == "LightGBM":
+        settings = {"max_depth": 6, "num_leaves": 64, "num_threads": 2, "verbose": -1}
+        rows = lightgbm.Dataset(*train, categorical_feature=list(range(categorical)))
+        fitting, model = timed(lambda: lightgbm.train(settings, rows, 300))
+        predicting, scores = timed(lambda: model.predict(test[0], num_threads=2))
+    else:
+        kinds = ["c" if j < categorical else "q" for j in range(train[0].shape[1])]
+        regressor = xgboost.XGBRegressor(
+            n_estimators=300,
+            max_depth=6,
+            learning_rate=0.1,
+            n_jobs=2,
+            enable_categorical=True,
+            feature_types=kinds,
+        )
+        fitting, _ = timed(lambda: regressor.fit(*train))
+        predicting, scores = timed(lambda: regressor.predict(test[0]))
+    return predicting if predicts else fitting, error(
+        test, np.round(scores).clip(0, train[1].max())
+    )
 
 
 def ordered_forest(train: Rows, test: Rows) -> Result:

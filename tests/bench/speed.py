@@ -28,6 +28,7 @@ from common import (
 from peers import Rows
 from sklearn.ensemble import ExtraTreesRegressor
 
+Rivals = dict[str, Callable[[], peers.Result]]
 BESTIARY = DATA / "bestiary/train.csv"
 
 
@@ -63,6 +64,18 @@ def make_data() -> dict[str, Rows]:
         latent = 11 + 2 * X[:, :4].sum(axis=1) + random.normal(size=rows)
         return X, latent.round().clip(0, 22).astype(int)
 
+    sizes = (5, 10, 20, 30, 100, 300, 1_000, 1_000)
+    effects = [random.normal(size=size) for size in sizes]
+
+    def curved(rows: int, has_categories: bool) -> Rows:
+        X = random.normal(size=(rows, 8 if has_categories else 32))
+        latent = X[:, 0] * X[:, 1] + np.sin(2 * X[:, 2]) + X[:, 3:8].sum(axis=1) / 2
+        if has_categories:
+            codes = [random.integers(size, size=rows) for size in sizes]
+            latent += sum(effect[code] for effect, code in zip(effects, codes, strict=True)) / 2
+            X = np.column_stack([*codes, X])
+        return X, (4.5 + latent + random.normal(size=rows) / 2).round().clip(0, 9).astype(int)
+
     fireman = pd.read_csv(DATA / "suite/fireman.csv")
     sides = {"train": fireman[fireman.fold != 0], "test": fireman[fireman.fold == 0]}
     data = {
@@ -70,6 +83,8 @@ def make_data() -> dict[str, Rows]:
         for side, rows in sides.items()
     }
     data |= {"normal-train": normal(100_000), "normal-test": normal(10_000)}
+    for name in "curved", "categories":
+        data |= {f"{name}-{side}": curved(100_000, name == "categories") for side in sides}
     for name, ranks in (
         ("fireman", data["fireman-train"][1]),
         ("million", random.integers(23, size=1_000_000)),
@@ -85,7 +100,18 @@ def make_data() -> dict[str, Rows]:
 
 def against_peers(data: dict[str, Rows], only: str | None = None) -> None:
     fireman, stem = (data["fireman-train"], data["fireman-test"]), SCRATCH / "fireman"
-    workloads = {
+
+    def boosting(name: str, table: str, categorical: int = 0) -> dict[tuple[str, ...], Rivals]:
+        sides = data[f"{table}-train"], data[f"{table}-test"]
+        return {
+            (name + ("-predict" if predicts else ""),): {
+                peer: functools.partial(peers.boost, peer, *sides, categorical, predicts)
+                for peer in ("LightGBM", "XGBoost")
+            }
+            for predicts in (False, True)
+        }
+
+    workloads: dict[tuple[str, ...], Rivals] = {
         ("knn",): {"scikit-learn": lambda: peers.knn(data["normal-train"], data["normal-test"])},
         ("tpe",): {"Optuna": lambda: peers.tpe(data["fireman-scores"])},
         ("ordered-logit", "ordered-logit-alone"): {
@@ -96,6 +122,10 @@ def against_peers(data: dict[str, Rows], only: str | None = None) -> None:
             "scikit-learn": lambda: peers.forest(*fireman),
             "ranger": lambda: peers.in_r("forest", stem),
         },
+        ("forest-predict",): {"scikit-learn": lambda: peers.forest(*fireman, predicts=True)},
+        **boosting("boost", "curved"),
+        **boosting("boost-fireman", "fireman"),
+        **boosting("boost-categories", "categories", categorical=8),
         ("ordered-forest", "cumulative-forest"): {
             "scikit-learn": lambda: peers.ordered_forest(*fireman),
             "ranger": lambda: peers.in_r("ordered-forest", stem),

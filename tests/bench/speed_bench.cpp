@@ -24,8 +24,8 @@ Job make_job(std::size_t threads = 2, const std::string& instruction_set = {}) {
                       .instruction_set = instruction_set}));
 }
 
-/// Rows of doubles whose last is the rank.
-Rows read_rows(const fs::path& file, std::size_t columns) {
+/// Rows of doubles whose last is the rank. The first few may be codes of categories.
+Rows read_rows(const fs::path& file, std::size_t columns, std::size_t categorical = 0) {
   const std::size_t count = fs::file_size(file) / sizeof(double) / (columns + 1);
   Matrix features(count, columns);
   std::vector<Rank> ranks(count);
@@ -38,7 +38,9 @@ Rows read_rows(const fs::path& file, std::size_t columns) {
     ranks[i] = static_cast<Rank>(row.back());
   }
   const auto levels = static_cast<std::size_t>(std::ranges::max(ranks)) + 1;
-  return {std::move(features), std::move(ranks), levels};
+  Rows rows(std::move(features), std::move(ranks), levels);
+  for (std::size_t j = 0; j < categorical; ++j) rows.declare_category(j, 1'000);
+  return rows;
 }
 
 /// `body(state)` gives the test error.
@@ -51,19 +53,32 @@ void add(const std::string& name, const Body& body) {
       ->Unit(benchmark::kSecond);
 }
 
-/// For KNN, the work is in predicting, so that is timed too.
-auto fitting(const fs::path& stem, std::size_t columns, const std::string& spec,
+enum class Timed : std::uint8_t { fit, prediction, both };
+
+struct Table {
+  fs::path stem;
+  std::size_t columns;
+  std::size_t categorical = 0;
+};
+
+auto fitting(const Table& table, const std::string& spec, Timed timed = Timed::fit,
              const std::string& instruction_set = {}) {
   return [=](State& state) {
-    const Rows train = read_rows(stem.string() + "-train.f64", columns);
-    const Rows test = read_rows(stem.string() + "-test.f64", columns);
+    const Rows train =
+        read_rows(table.stem.string() + "-train.f64", table.columns, table.categorical);
+    const Rows test = read_rows(table.stem.string() + "-test.f64", table.columns);
     const Job job = make_job(2, instruction_set);
     describe_component(Kind::model, spec, job.context());  // Loads the plugins.
     std::unique_ptr<const OrdinalModel> model;
     Prediction prediction;
-    while (state.KeepRunning()) {
+    if (timed == Timed::prediction) {
       model = fit_component<OrdinalModel>(spec, train.data(), job.context());
-      if (spec.starts_with("knn")) prediction = model->predict(test.features, job.context());
+    }
+    while (state.KeepRunning()) {
+      if (timed != Timed::prediction) {
+        model = fit_component<OrdinalModel>(spec, train.data(), job.context());
+      }
+      if (timed != Timed::fit) prediction = model->predict(test.features, job.context());
     }
     if (prediction.ranks.empty()) prediction = model->predict(test.features, job.context());
     return mean_error(test.ranks, prediction.ranks);
@@ -88,24 +103,34 @@ auto mapping(const fs::path& file, const std::string& spec) {
 }
 
 void add_workloads(const fs::path& folder) {
-  const fs::path fireman = folder / "fireman";
+  const Table fireman{folder / "fireman", 10};
+  const Table normal{folder / "normal", 32};
   const std::string knn = "knn(k=10,scale=none)+round";
   const std::string network =
       "(hidden=[128,64],activation=relu,dropout=0.2,bins=0,batch=64,epochs=20,patience=0,"
       "learning_rate=0.003,weight_decay=0.01,schedule=cosine)";
-  add("knn", fitting(folder / "normal", 32, knn));
+  add("knn", fitting(normal, knn, Timed::both));
   add("tpe", mapping(folder / "fireman-scores.f64", "tpe(trials=100)"));
-  add("ordered-logit", fitting(fireman, 10, "ordered-logit"));
-  add("ordered-logit-alone", fitting(fireman, 10, "ordered-logit(brant=never)"));
-  add("forest",
-      fitting(fireman, 10, "forest(trees=100,features=0.3,splits=best,min_leaf=1)+round"));
-  add("ordered-forest",
-      fitting(fireman, 10, "ordered-forest(trees=100,features=0.3,splits=best,min_leaf=1)"));
-  add("cumulative-forest", fitting(fireman, 10, "cumulative-forest(trees=100)"));
-  for (const std::string name : {"nnrank", "or-cnn", "coral", "corn", "condor"}) {
-    add(name, fitting(fireman, 10, name + network));
+  add("ordered-logit", fitting(fireman, "ordered-logit"));
+  add("ordered-logit-alone", fitting(fireman, "ordered-logit(brant=never)"));
+  add("forest", fitting(fireman, "forest(trees=100,features=0.3,splits=best,min_leaf=1)+round"));
+  add("forest-predict",
+      fitting(fireman, "forest(trees=100,features=0.3,splits=best,min_leaf=1)+round",
+              Timed::prediction));
+  const std::string boost = "boost(rounds=300,depth=6,patience=0,rows=1,features=1)+round";
+  for (const auto& [name, table] : {std::pair("boost", Table{folder / "curved", 32}),
+                                    {"boost-fireman", fireman},
+                                    {"boost-categories", Table{folder / "categories", 16, 8}}}) {
+    add(name, fitting(table, boost));
+    add(concat(name, "-predict"), fitting(table, boost, Timed::prediction));
   }
-  add("corn-default-inputs", fitting(fireman, 10, "corn(dropout=0.2,epochs=20)"));
+  add("ordered-forest",
+      fitting(fireman, "ordered-forest(trees=100,features=0.3,splits=best,min_leaf=1)"));
+  add("cumulative-forest", fitting(fireman, "cumulative-forest(trees=100)"));
+  for (const std::string name : {"nnrank", "or-cnn", "coral", "corn", "condor"}) {
+    add(name, fitting(fireman, name + network));
+  }
+  add("corn-default-inputs", fitting(fireman, "corn(dropout=0.2,epochs=20)"));
   for (const char* name : {"exact", "dijkstra"}) {
     add(name, mapping(folder / "million-scores.f64", name));
   }
@@ -124,8 +149,8 @@ void add_workloads(const fs::path& folder) {
   });
 
   for (const std::string& set : supported_instruction_sets()) {
-    add("knn@" + set, fitting(folder / "normal", 32, knn, set));
-    add("corn@" + set, fitting(fireman, 10, "corn" + network, set));
+    add("knn@" + set, fitting(normal, knn, Timed::both, set));
+    add("corn@" + set, fitting(fireman, "corn" + network, Timed::fit, set));
     add("eigen@" + set, [=](State& state) {
       const Job job = make_job(1, set);
       const Rows rows = Rows::of_scores({0}, {0}, 2);

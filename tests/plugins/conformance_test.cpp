@@ -33,8 +33,6 @@ TEST_P(EachPlugin, ExportsOneSymbolAndLinksNothingOfOurs) {
     // A plugin's file name has no "lib" before it.
     EXPECT_THAT(needed, testing::Each(testing::AllOf(testing::ContainsRegex("\\[(lib|ld-)"),
                                                      testing::Not(testing::HasSubstr("ordkit")))));
-    const bool links_xgboost = join(needed).find("xgboost") != std::string::npos;
-    EXPECT_EQ(links_xgboost, GetParam().ends_with("boost"));
   }
 }
 
@@ -56,6 +54,7 @@ TEST(Conformance, EveryCheckCanFail) {
       {"faulty(batch)", "one row"},
       {"faulty(racy)", "concurrent prediction"},
       {"faulty(ignores-weights)", "weights"},
+      {"faulty(falls)", "monotone columns"},
       {"faulty(no-missing)", "missing values"},
       {"faulty(no-categories)", "categories"},
       {"faulty(codes-as-numbers)", "unseen categories"},

@@ -106,8 +106,9 @@ TEST(Formula, AnEffectMovesAColumnThroughAllItsTerms) {
   const auto mean_level_at = [&](const std::string& dose) {
     std::string csv = "dose,x,income\n";
     const auto cells = cells_of(trial_csv());
-    for (const auto& row : std::span(cells).subspan(1))
+    for (const auto& row : std::span(cells).subspan(1)) {
       csv += concat(dose, ",", row[1], ",", row[2], "\n");
+    }
     const auto predicted = fit.predict(csv, {.probabilities = true});
     double total = 0;
     for (const auto& row : std::span(predicted).subspan(1)) {

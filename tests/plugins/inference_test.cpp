@@ -54,8 +54,9 @@ TEST_P(EachReference, EstimatesErrorsAndTestsEqualThoseOfR) {
   const auto expect_cells = [&](const std::string& key, const std::string& table,
                                 const std::string& column) {
     const Json cells = expected.value(key, Json::object());
-    for (const auto& [row, value] : cells.items())
+    for (const auto& [row, value] : cells.items()) {
       EXPECT_NEAR(fit.cell(table, row, column), value, 10 * tolerance) << row;
+    }
   };
   expect_cells("tests", "tests", "statistic");
   expect_cells("proportional_odds", "proportional odds", "statistic");
@@ -171,16 +172,18 @@ TEST(Inference, RowsWithMissingValuesAreCountedAndPredictedApart) {
   const auto both = fit.predict(rows, {.confidence = 0.9});
   const auto alone =
       Analysis(R"(ordered-logit(formula="x + z"))", complete).predict(rows, {.confidence = 0.9});
-  for (std::size_t j = 0; j < both[1].size(); ++j)
+  for (std::size_t j = 0; j < both[1].size(); ++j) {
     EXPECT_NEAR(std::stod(both[1][j]), std::stod(alone[1][j]), 1e-9);
+  }
   EXPECT_GT(std::abs(std::stod(both[2][1]) - std::stod(alone[2][1])), 1e-4);
   EXPECT_EQ(both[2].at(6), "");
 }
 
 TEST(Inference, ABiasedFitHasNoErrors) {
   std::string sparse = "a,b,y\n1,2,0\n2,1,1\n";
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     sparse += concat(i % 2 == 0 ? "," : "", i % 7, i % 2 == 0 ? "," : ",,", i % 3, "\n");
+  }
   for (const auto& [spec, csv, column] :
        {std::tuple("ordered-logit(l2=1,formula=x)", trial_csv(), "x"),
         {"ordered-logit", sparse, "a"}}) {

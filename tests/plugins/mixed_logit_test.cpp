@@ -46,15 +46,17 @@ TEST(MixedLogit, ManyNodesGiveTheIntegralItself) {
   cuts.push_back(HUGE_VAL);
   std::map<std::string, std::vector<std::size_t>> levels_of;
   const auto cells = cells_of(trial_csv());
-  for (const auto& row : std::span(cells).subspan(1))
+  for (const auto& row : std::span(cells).subspan(1)) {
     levels_of[concat(row[6], ":", row[7])].push_back(std::stoul(row.back()));
+  }
   double total = 0;
   for (const auto& group : levels_of) {
     total += std::log(
         normal_mean(fit.cell("random intercepts", "site:ward", "std. deviation"), [&](double u) {
           double p = 1;
-          for (const std::size_t level : group.second)
+          for (const std::size_t level : group.second) {
             p *= logistic(cuts[level] - u) - logistic(cuts[level - 1] - u);
+          }
           return p;
         }));
   }
@@ -77,8 +79,9 @@ TEST(MixedLogit, TheIntervalForANewGroupFollowsFromTheCovariance) {
   }
   double variance = 0;
   for (std::size_t i = 0; i < slopes.size(); ++i) {
-    for (std::size_t j = 0; j < slopes.size(); ++j)
+    for (std::size_t j = 0; j < slopes.size(); ++j) {
       variance += slopes[i] * covariance["matrix"][i][j].get<double>() * slopes[j];
+    }
   }
   const auto rows = fit.predict("x,site\n2,\n2,3\n", {.confidence = 0.95});
   EXPECT_NEAR(std::stod(rows[1][6]), logistic(log_odds(estimates) - 1.959964 * std::sqrt(variance)),
@@ -98,8 +101,9 @@ TEST(MixedLogit, WithoutAFormulaTheGroupsGetIntercepts) {
 
 TEST(MixedLogit, AVarianceOfZeroGivesThePlainFit) {
   std::string csv = "x,g,y\n";
-  for (int i = 0; i < 400; ++i)
+  for (int i = 0; i < 400; ++i) {
     csv += concat(i % 5, ",g", i / 40, ",", (i % 40 / 10 + i % 5 / 3) % 4, "\n");
+  }
   const Analysis mixed(R"x(mixed-logit(formula="x + (1|g)"))x", csv);
   const Analysis plain("ordered-logit(formula=x)", csv);
   EXPECT_THAT(mixed.host.said(), mentions("the variance of g is estimated at 0"));
@@ -113,8 +117,9 @@ TEST(MixedLogit, AVarianceOfZeroGivesThePlainFit) {
 
 TEST(MixedLogit, WhatCannotBeEstimatedIsNamed) {
   std::string csv = "x,id,twin,copy,y\n";
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     csv += concat(i % 7, ",p", i, ",t", i / 2, ",c", i / 2, ",", i % 3, "\n");
+  }
   const auto error_with = [&](const std::string& parameters) {
     return error_of([&] { const Analysis fit("mixed-logit(formula=" + parameters + ")", csv); });
   };

@@ -194,7 +194,6 @@ TEST(Forests, FullRandomTreesReproduceTheirTrainingLevelsAtEveryInstructionSet) 
 }
 
 TEST(Boosting, EachRoundDrawsOtherRowsSoThatAllAreLearned) {
-  if (!Host().runtime.registry().has("boost")) GTEST_SKIP() << "built without XGBoost";
   const Rows noise = synthetic(100, 3, 4, 1, 50);
   const auto model = fit_component<OrdinalModel>(
       "boost(rows=0.5,rounds=300,depth=10,patience=0)+round", noise.data(), context());
@@ -202,7 +201,6 @@ TEST(Boosting, EachRoundDrawsOtherRowsSoThatAllAreLearned) {
 }
 
 TEST(Boosting, IsBriefWhereTooFewRowsCanBeHeldOut) {
-  if (!Host().runtime.registry().has("boost")) GTEST_SKIP() << "built without XGBoost";
   const Rows rows = synthetic(49, 3, 4);
   EXPECT_THAT(fit_component<OrdinalModel>("ordinal-boost", rows.data(), context())->report().json(),
               mentions("ran 100 rounds"));

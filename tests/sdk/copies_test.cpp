@@ -140,9 +140,8 @@ TEST(Counts, PartsAddUpAndAreFewAndCopiesStayWhole) {
       std::vector<double> sums(200);
       for (std::size_t i = 0; i < parts.rows.size(); ++i) sums[parts.rows[i]] += parts.weights[i];
       EXPECT_EQ(sums, rows.weights);
-      const double expected = most < 10                      ? total_weight(rows.data())
-                              : rows.features.columns() == 2 ? 20'000
-                                                             : 200;
+      const double if_many = rows.features.columns() == 2 ? 20'000 : 200;
+      const double expected = most < 10 ? total_weight(rows.data()) : if_many;
       EXPECT_NEAR(static_cast<double>(parts.rows.size()), expected, expected / 100);
     }
   }

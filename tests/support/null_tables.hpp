@@ -64,8 +64,9 @@ inline Rows null_table(const Trouble& trouble, std::uint64_t seed) {
   const auto logit = [](double p) { return std::log(p / (1 - p)); };
   std::vector<double> cuts;
   double total = 0;
-  for (std::size_t k = 0; k < trouble.levels; ++k)
+  for (std::size_t k = 0; k < trouble.levels; ++k) {
     cuts.push_back(total += std::pow(trouble.rarity, -static_cast<double>(k)));
+  }
   cuts.pop_back();
   for (double& cut : cuts) cut = logit(cut / total);
 
@@ -96,8 +97,9 @@ inline Rows null_table(const Trouble& trouble, std::uint64_t seed) {
     if (trouble.is_skewed) x[1] = std::exp(x[1]) - 1.5;
     x[2] = static_cast<double>(random.below(3));
     rows.ranks.push_back(rank_of(trouble.effect * (x[1] + 0.3 * (x[2] - 1)) + noise, cuts));
-    if (trouble.weight_spread > 0)
+    if (trouble.weight_spread > 0) {
       rows.weights.push_back(std::exp(trouble.weight_spread * random.normal()));
+    }
     if (random.uniform(0, 1) < trouble.missing_share) x[1] = missing;
   }
   return rows;

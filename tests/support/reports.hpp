@@ -29,9 +29,9 @@ inline Json table_rows(const Json& report, const std::string& name) {
 inline Json cell_of(const Json& report, const std::string& table, const std::string& row,
                     const std::string& column) {
   for (const Json& each : report["tables"]) {
-    const Json& columns = each["columns"];
-    const auto place = static_cast<std::size_t>(std::find(columns.begin(), columns.end(), column) -
-                                                columns.begin());
+    const std::vector<std::string> columns = each["columns"];
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(columns, column) - columns.begin());
     for (const Json& cells : each["rows"]) {
       if (each["name"] == table && cells[0] == row) return cells.at(place);
     }

@@ -27,7 +27,8 @@ function effectsTable({ effects: all, levels, has_probabilities }) {
 
 function schemaTable({ schema = [] }) {
   if (!schema.some((column) => "missing" in column)) return false;
-  const rows = schema.map(({ column, kind, missing, values }) => [column, kind, `${(100 * missing).toFixed(1)}%`, values]);
+  const rows = schema.map(({ column, kind, monotone, missing, values }) =>
+    [column, monotone ? `${kind}, ${monotone}` : kind, `${(100 * missing).toFixed(1)}%`, values]);
   const build = () => table(["column", "kind", "missing", "values in training"], rows, (j) => j !== 2);
   return fold(`The ${plural(schema.length, "column")}`, build, schema.length <= 20);
 }

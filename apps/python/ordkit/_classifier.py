@@ -54,6 +54,16 @@ def _positional_names(count: int) -> list[str]:
     return [f"x{j}" for j in range(count)]
 
 
+def _names_among(columns: Sequence[str | int] | None, names: list[str]) -> list[str]:
+    listed = [columns] if isinstance(columns, str) else columns
+    if listed is None:
+        return []
+    for column in listed:
+        if not isinstance(column, str) and not 0 <= column < len(names):
+            raise ValueError(f"there is no column {column}: X has {len(names)}")
+    return [column if isinstance(column, str) else names[column] for column in listed]
+
+
 def _new_name(name: str, others: list[str]) -> str:
     taken = {other.strip().casefold() for other in others}
     while name.strip().casefold() in taken:
@@ -90,6 +100,8 @@ class OrdinalClassifier(LevelClassifier):
         What ``sample_weight`` holds. By default, counts if all are whole.
     features : list of str, optional
         The only columns of a frame to predict from, even if they look like row numbers.
+    increasing, decreasing : list of str or int, optional
+        Columns, by name or place, whose rise never lowers a prediction, or never raises one.
     inner_split : str
         The splitter for the folds that a model makes for itself.
     random_state : int, RandomState or None
@@ -118,6 +130,8 @@ class OrdinalClassifier(LevelClassifier):
         balance: bool = False,
         weight_kind: str | None = None,
         features: Sequence[str] | None = None,
+        increasing: Sequence[str | int] | None = None,
+        decreasing: Sequence[str | int] | None = None,
         inner_split: str = "kfold",
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -129,6 +143,8 @@ class OrdinalClassifier(LevelClassifier):
         self.balance = balance
         self.weight_kind = weight_kind
         self.features = features
+        self.increasing = increasing
+        self.decreasing = decreasing
         self.inner_split = inner_split
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -177,6 +193,8 @@ class OrdinalClassifier(LevelClassifier):
             features=list(self.features or ()) if _has_names(X) else names,
             categorical=categorical_names(X) if _has_names(X) else [],
             models=[spec_text(self.model)],
+            increasing=_names_among(self.increasing, names),
+            decreasing=_names_among(self.decreasing, names),
         )
         host = self._session()
         table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, scale))
@@ -326,6 +344,8 @@ def load(
         cost=np.reshape(saved["cost"], (len(scale), -1)) if "cost" in saved else None,
         balance=saved["balance"],
         weight_kind=saved.get("weight_kind"),
+        increasing=saved.get("increasing"),
+        decreasing=saved.get("decreasing"),
         inner_split=saved["inner_split"],
         random_state=saved["seed"],
         n_jobs=n_jobs,

@@ -67,6 +67,8 @@ class TableOptions:
         dates: str = "detect",
         weight_kind: str | None = None,
         models: Sequence[str] = ...,
+        increasing: Sequence[str] = ...,
+        decreasing: Sequence[str] = ...,
     ) -> None: ...
 
 class FitOptions:

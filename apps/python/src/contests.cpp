@@ -97,8 +97,9 @@ std::string compare(const Contest& contest, const Session& session,
   if (metric) options.own_metric = std::apply(own_metric, *metric);
   const lab::CompareHooks hooks{
       .run_fold = [&](const std::string& spec, std::size_t fold, const Context& context) {
-        if (!results.contains(spec))
+        if (!results.contains(spec)) {
           return lab::run_fold(contest.design, spec, fold, options, context);
+        }
         const auto& [failed, text] = results.at(spec).at(fold);
         if (failed) throw Error(text);
         return lab::FoldResult::from_bytes(text);

@@ -75,8 +75,8 @@ void bind_options(nb::module_& module) {
           "__init__",
           [](lab::TableOptions* self, std::string target, Texts levels, std::string time,
              std::string group, std::string weight, Texts features, Texts ignore, Texts categorical,
-             const std::string& dates, const std::optional<std::string>& weight_kind,
-             Texts models) {
+             const std::string& dates, const std::optional<std::string>& weight_kind, Texts models,
+             Texts increasing, Texts decreasing) {
             new (self)
                 lab::TableOptions{.target = std::move(target),
                                   .levels = std::move(levels),
@@ -89,11 +89,14 @@ void bind_options(nb::module_& module) {
                                   .ignore = std::move(ignore),
                                   .categorical = std::move(categorical),
                                   .read = {.dates = lab::parse_date_order(dates)},
-                                  .models = std::move(models)};
+                                  .models = std::move(models),
+                                  .increasing = std::move(increasing),
+                                  .decreasing = std::move(decreasing)};
           },
           "target"_a, "levels"_a, "time"_a = "", "group"_a = "", "weight"_a = "",
           "features"_a = Texts{}, "ignore"_a = Texts{}, "categorical"_a = Texts{},
-          "dates"_a = "detect", "weight_kind"_a = nb::none(), "models"_a = Texts{});
+          "dates"_a = "detect", "weight_kind"_a = nb::none(), "models"_a = Texts{},
+          "increasing"_a = Texts{}, "decreasing"_a = Texts{});
   nb::class_<lab::FitOptions>(module, "FitOptions")
       .def(nb::init<std::uint64_t, std::string, bool>(), "seed"_a, "inner_split"_a, "balance"_a);
 }

@@ -46,7 +46,9 @@ enum { ORDKIT_NUMBER = 0, ORDKIT_CATEGORY = 1, ORDKIT_TIME = 2 };
  * for any other, the host puts indicators in its place. */
 typedef struct ordkit_column {
   ordkit_column_kind kind;
-  int32_t reserved; /* 0 */
+  /* 1 if no P(y > k), score or level may fall as this number rises; -1 if none may rise; else 0.
+   * The host refuses such a column for a regressor or model without "keeps_monotone". */
+  int32_t direction;
   size_t category_count;
   const char* const* categories;
 } ordkit_column;

@@ -221,6 +221,7 @@ struct Description {
   /// "tunable": each parameter left open that has a tuning range, with a "pointer" into the tree.
   /// "gives_probabilities": false if it, or a model inside it, is declared to give none.
   /// "formulas": the texts that name columns. "takes_group_column": whether any part declares it.
+  /// "keeps_monotone": whether every regressor and model in it does.
   std::string json{};
 };
 

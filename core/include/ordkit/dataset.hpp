@@ -75,6 +75,15 @@ struct Dataset {
     return {schema[column].categories, schema[column].category_count};
   }
 
+  /// 1 if no prediction may fall as the column rises, -1 if none may rise, and else 0.
+  [[nodiscard]] int direction(std::size_t column) const {
+    return schema.empty() ? 0 : schema[column].direction;
+  }
+  [[nodiscard]] bool has_directions() const {
+    return std::ranges::any_of(schema,
+                               [](const ColumnInfo& column) { return column.direction != 0; });
+  }
+
   [[nodiscard]] std::string column_name(std::size_t column) const {
     return column_names.empty() ? concat("x", column + 1) : column_names[column];
   }

@@ -89,7 +89,8 @@ public:
       .summary = "A mixture of linear, forest, boosted and neural models, weighted on inner folds",
       .example = "auto(members=[ordered-logit,cumulative-forest(trees=30)])",
       .takes_weights = true,
-      .takes_categories = true};
+      .takes_categories = true,
+      .keeps_monotone = true};
 
   struct Options {
     std::vector<std::string> members;

@@ -4,13 +4,20 @@
 namespace ordkit {
 namespace {
 
+/// One answer for all rows is monotone, however it is chosen.
+Dataset without_schema(Dataset data) {
+  data.schema = {};
+  return data;
+}
+
 class Baseline final : public OrdinalModel {
 public:
   static constexpr About about{
       .name = "baseline",
       .summary = "Ignores the features and predicts the training distribution",
       .takes_weights = true,
-      .takes_categories = true};
+      .takes_categories = true,
+      .keeps_monotone = true};
 
   struct Options {
     DecisionRule decision = DecisionRule::cost;
@@ -19,7 +26,7 @@ public:
   };
 
   Baseline(const Options& options, const Dataset& data, const Context& /*context*/)
-      : shares_(level_weights(data)), decision_(options.decision, data) {
+      : shares_(level_weights(data)), decision_(options.decision, without_schema(data)) {
     const double total = total_weight(data);
     std::vector<Report::Row> rows;
     for (std::size_t k = 0; k < shares_.size(); ++k) {

@@ -14,6 +14,7 @@ public:
                                .example = "cumulative-forest(trees=100)",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .state_version = 2};
 
   struct Options {

@@ -90,8 +90,9 @@ void Groups::find_links() {
       std::ranges::sort(members, {}, [&](std::uint32_t row) { return factors[f].effect(row); });
       for (const std::uint32_t row : members) {
         const Index effect = factors[f].effect(row);
-        if (link_effects.size() == link_starts.back() || link_effects.back() != effect)
+        if (link_effects.size() == link_starts.back() || link_effects.back() != effect) {
           link_effects.push_back(effect);
+        }
         link_of[f][row] = static_cast<std::uint32_t>(link_effects.size() - 1);
       }
     }

@@ -57,16 +57,18 @@ MatrixXd RandomIntercepts::measure_information(const Context& context) {
   for (const Factor& factor : groups_.factors) {
     const Index j = parameter_of(factor);
     // At 0 a deviation is tied to no other parameter, and the surface may be flat.
-    if (fit_.point()[j] == 0)
+    if (fit_.point()[j] == 0) {
       symmetric.row(j) = symmetric.col(j) = VectorXd::Unit(size, j) * factor.count();
+    }
   }
   return symmetric;
 }
 
 std::vector<std::string> RandomIntercepts::parameter_names() const {
   std::vector<std::string> names;
-  for (const Factor& factor : groups_.factors)
+  for (const Factor& factor : groups_.factors) {
     names.push_back("std. deviation of " + grouping_name(factor.columns, data_));
+  }
   return names;
 }
 
@@ -88,9 +90,10 @@ void RandomIntercepts::report_deviations(const Context& context, Report& report)
           likelihood_ratio_test(fit_.likelihood, fit_.search, fit_.maximum,
                                 zeros_at({j}, fit_.point().size()), fit_.point(), context);
       // Half of all estimates of a true 0 are 0 (Self and Liang, 1987).
-      if (test)
+      if (test) {
         row.insert(row.end(),
                    {deviation > 0 ? test->statistic : 0, deviation > 0 ? test->p / 2 : 1});
+      }
     }
     row.resize(9);
   });
@@ -103,8 +106,9 @@ void RandomIntercepts::report_deviations(const Context& context, Report& report)
 void RandomIntercepts::report_effects(Report& report) const {
   for (const Factor& factor : groups_.factors) {
     std::vector<double> weights(factor.groups.count());
-    for (Index i = 0; i < groups_.rows(); ++i)
+    for (Index i = 0; i < groups_.rows(); ++i) {
       weights[factor.groups.of_row[i]] += groups_.weights[i];
+    }
     std::vector<Index> order(factor.groups.count());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {},
@@ -131,8 +135,9 @@ std::vector<Intercepts> RandomIntercepts::for_prediction() const {
       const std::span<const double> row = row_of(factor, group);
       // A row that names no group is taken to be of a new one.
       if (std::ranges::any_of(factor.columns,
-                              [&](std::size_t column) { return std::isnan(row[column]); }))
+                              [&](std::size_t column) { return std::isnan(row[column]); })) {
         continue;
+      }
       known.emplace_back(group_key(factor.columns, row), factor.first_effect + group);
     }
     std::ranges::sort(known);
@@ -142,8 +147,9 @@ std::vector<Intercepts> RandomIntercepts::for_prediction() const {
       intercepts.effects.push_back(effects_[effect]);
       if (!fit_.covariance) continue;
       intercepts.deviations.push_back(deviations_[effect]);
-      for (const double slope : sensitivities_.row(effect))
+      for (const double slope : sensitivities_.row(effect)) {
         intercepts.sensitivities.push_back(slope);
+      }
     }
   }
   return all;

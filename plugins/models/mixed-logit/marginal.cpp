@@ -51,10 +51,11 @@ public:
   }
 
   Derivatives run(Mode mode) && {
-    const Derivatives impossible{-infinity, VectorXd::Zero(point_.size())};
+    Derivatives impossible{-infinity, VectorXd::Zero(point_.size())};
     const Index gaps = design_.layout.cuts - 1;
-    if ((point_.segment(1, gaps).array() <= point_.head(gaps).array()).any() || !find_mode(mode))
+    if ((point_.segment(1, gaps).array() <= point_.head(gaps).array()).any() || !find_mode(mode)) {
       return impossible;
+    }
     const RowParts rows = rows_at(mode.u, true);
     mode.precision = std::make_shared<const Precision>(groups_, rows.curvature(), deviations_);
     if (!mode.precision->is_positive_definite()) return impossible;
@@ -87,8 +88,9 @@ private:
   /// Z L effects.
   [[nodiscard]] ArrayXd to_rows(const VectorXd& effects) const {
     ArrayXd values = ArrayXd::Zero(groups_.rows());
-    for (Index f = 0; f < deviations_.size(); ++f)
+    for (Index f = 0; f < deviations_.size(); ++f) {
       values += deviations_[f] * by_row(groups_.factors[f], effects);
+    }
     return values;
   }
 
@@ -110,10 +112,12 @@ private:
     rows.curvature_by_lower.resize(with_third ? eta.size() : 0);
     for_blocks([&](const Block& block, Index first) {
       Interval interval{.has_one_width = true};
-      if (block.level < design_.layout.cuts)
+      if (block.level < design_.layout.cuts) {
         interval.upper = point_[block.level] - eta.segment(first, block.size());
-      if (block.level > 0)
+      }
+      if (block.level > 0) {
         interval.lower = point_[block.level - 1] - eta.segment(first, block.size());
+      }
       const IntervalDerivatives d(model_.link_, interval, with_third);
       const auto put = [&](ArrayXd& out, const RowValues& values) {
         out.segment(first, block.size()) = block.weights * values;
@@ -142,9 +146,10 @@ private:
     double last_size = infinity;
     bool is_stale = !model_.is_dear_to_factor_ || mode.precision == nullptr;
     for (int steps = 0; steps < most_steps && std::isfinite(joint(rows, mode.u)); ++steps) {
-      if (is_stale)
+      if (is_stale) {
         mode.precision =
             std::make_shared<const Precision>(groups_, rows.curvature().max(0), deviations_);
+      }
       if (!mode.precision->is_positive_definite()) return false;
       const VectorXd step = mode.precision->solve(to_effects(rows.slope(), deviations_) - mode.u);
       const double size = step.lpNorm<Eigen::Infinity>();
@@ -157,7 +162,8 @@ private:
       double length = 1;
       while (rows = rows_at(mode.u + length * step),
              !(joint(rows, mode.u + length * step) >= least)) {
-        if ((length /= 2) < 1e-12) return false;
+        length /= 2;
+        if (length < 1e-12) return false;
       }
       mode.u += length * step;
       is_stale = !model_.is_dear_to_factor_ || length < 1 || size > last_size / 3;
@@ -221,8 +227,9 @@ private:
                                   const std::vector<ArrayXd>& leverages,
                                   const Averages& averages) const {
     ArrayXd half_leverage = ArrayXd::Zero(groups_.rows());
-    for (Index f = 0; f < deviations_.size(); ++f)
+    for (Index f = 0; f < deviations_.size(); ++f) {
       half_leverage += deviations_[f] / 2 * leverages[f];
+    }
     half_leverage *= averages.by_log_spread;
     const VectorXd adjoint = mode.precision->solve(
         averages.by_mode +
@@ -281,8 +288,9 @@ VectorXd Marginal::start() const {
 /// The slope by a deviation is always 0 at 0, so a search would never leave it.
 VectorXd Marginal::restart(const VectorXd& point) const {
   VectorXd moved = point;
-  for (double& deviation : moved.tail(std::ssize(groups_.factors)))
+  for (double& deviation : moved.tail(std::ssize(groups_.factors))) {
     deviation = std::max(std::abs(deviation), 0.2);
+  }
   return moved;
 }
 

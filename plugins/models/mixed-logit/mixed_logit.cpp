@@ -172,7 +172,7 @@ public:
 private:
   MixedLogit(const Options& options, const Formula& formula, const Dataset& data,
              const Context& context)
-      : Model({formula}, false, options.decision, data, context,
+      : Model({formula}, {options.link, options.decision}, data, context,
               [&](const Task& task) { return estimate(options, formula.groupings, task); }) {}
 
   static Equation estimate(const Options& options, const std::vector<Grouping>& groupings,
@@ -202,8 +202,9 @@ private:
     Fit fit = fit_marginal(likelihood, plain, groups, context);
     remark_on_deviations(task, fit, groups, options.quadrature);
     RandomIntercepts intercepts(fit, groups);
-    if (has_errors && fit.point().tail(std::ssize(groupings)).maxCoeff() <= huge_deviation)
+    if (has_errors && fit.point().tail(std::ssize(groupings)).maxCoeff() <= huge_deviation) {
       add_errors(task, groupings, intercepts, fit);
+    }
     if (report != nullptr) {
       report_estimates(fit, options.link, intercepts.parameter_names(), *report);
       intercepts.report_deviations(context, *report);

@@ -7,8 +7,9 @@ namespace ordkit::linear {
 template <class Visit>
 void Precision::for_links(Index group, const Visit& visit) const {
   const auto starts = groups_.link_starts.begin() + group;
-  for (std::size_t link = starts[0]; link < starts[1]; ++link)
+  for (std::size_t link = starts[0]; link < starts[1]; ++link) {
     visit(link, groups_.link_effects[link]);
+  }
 }
 
 Precision::Precision(const Groups& groups, const ArrayXd& curvatures, VectorXd deviations)
@@ -92,8 +93,9 @@ Leverages Precision::leverages(const Context& context) const {
   std::vector<MatrixXd> inverses;
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     inverses.push_back(parts_[p].inverse(context));
-    for (const Index effect : groups_.parts[p])
+    for (const Index effect : groups_.parts[p]) {
       found.variances[effect] = inverses[p](place(effect), place(effect));
+    }
   }
   std::vector<double> at_links(ratios_.size());
   for (Index group = 0; group < head_.count(); ++group) {
@@ -111,8 +113,9 @@ Leverages Precision::leverages(const Context& context) const {
   }
 
   ArrayXd& of_head = found.by_factor[groups_.head];
-  for (Index i = 0; i < groups_.rows(); ++i)
+  for (Index i = 0; i < groups_.rows(); ++i) {
     of_head[i] = deviation(groups_.head) * found.variances[head_.effect(i)];
+  }
   for (const std::size_t f : groups_.tail) {
     for (Index i = 0; i < groups_.rows(); ++i) {
       const Index effect = groups_.factors[f].effect(i);

@@ -18,6 +18,16 @@ std::vector<Target> indicators(const std::vector<std::size_t>& present, std::siz
   return targets;
 }
 
+/// Mends negative shares by putting their running sums in order. Unlike clipping them, that keeps
+/// each P(y > k) monotone in whatever all the forests are.
+void sort_cumulative(std::span<double> shares, const std::vector<std::size_t>& present) {
+  std::vector<double> sums = gather(shares, present);
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  if (all_finite(sums)) std::ranges::sort(sums);
+  std::adjacent_difference(sums.begin(), sums.end(), sums.begin());
+  for (std::size_t k = 0; k < present.size(); ++k) shares[present[k]] = sums[k];
+}
+
 class OrderedForest final : public OrdinalModel {
 public:
   static constexpr About about{.name = "ordered-forest",
@@ -25,6 +35,7 @@ public:
                                .example = "ordered-forest(trees=50)",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .state_version = 2};
 
   struct Options {
@@ -41,15 +52,17 @@ public:
       : levels_(data.levels()),
         present_(present_levels(data)),
         decision_(options.decision, data),
-        forests_(indicators(present_, levels_), options.forest, data, context) {}
+        forests_(indicators(present_, levels_), options.forest, data, context),
+        is_monotone_(data.has_directions()) {}
 
   OrderedForest(Reader& in, const Context& /*context*/)
       : levels_(in.levels()),
         present_(read_present_levels(in)),
         decision_(in),
-        forests_(in, present_.size() - 1) {}
+        forests_(in, present_.size() - 1),
+        is_monotone_(in.version() > 1 && in.read<bool>()) {}
 
-  void save(Writer& out) const override { out.write(present_, decision_, forests_); }
+  void save(Writer& out) const override { out.write(present_, decision_, forests_, is_monotone_); }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
@@ -65,6 +78,7 @@ public:
                      });
     for (std::size_t i = 0; i < p.rows(); ++i) {
       p(i, present_.back()) += 1;
+      if (is_monotone_) sort_cumulative(p.row(i), present_);
       double total = 0;
       for (double& share : p.row(i)) total += share = std::max(share, 0.0);
       for (double& share : p.row(i)) share /= total;
@@ -81,6 +95,7 @@ private:
   std::vector<std::size_t> present_;
   Decision decision_;
   Forests forests_;
+  bool is_monotone_;
 };
 
 }  // namespace

@@ -13,8 +13,9 @@ namespace {
 
 Formula fixed_formula(std::string_view parameter, const std::string& text, const Dataset& data) {
   Formula formula = parse_formula(parameter, text, data);
-  if (!formula.groupings.empty())
+  if (!formula.groupings.empty()) {
     throw Error(parameter, " has a random intercept, which needs mixed-logit");
+  }
   return formula;
 }
 
@@ -50,6 +51,7 @@ public:
       .summary = "The proportional-odds model, with formulas, standard errors and tests",
       .takes_weights = true,
       .takes_categories = true,
+      .keeps_monotone = true,
       .state_version = 2};
 
   struct Options {
@@ -82,7 +84,7 @@ public:
       : Model({fixed_formula("formula", options.formula.empty() ? "." : options.formula, data),
                fixed_formula("nominal", options.nominal, data),
                fixed_formula("scale", options.scale, data)},
-              options.l2 > 0, options.decision, data, context,
+              {options.link, options.decision, options.l2}, data, context,
               [&](const Task& task) { return estimate(options, task); }) {}
 
   OrderedLogit(Reader& in, const Context& /*context*/)

@@ -74,8 +74,9 @@ public:
         by_likelihood_(tests_by_likelihood(fit_, tested.rule, 2 * terms)) {
     const Index width = design_.gram.rows();
     const auto add_fourth_powers = [&](const Block& block, ArrayXd& total) {
-      for (Index j = 0; j < width; ++j)
+      for (Index j = 0; j < width; ++j) {
         total[j] += (block.weights * block.x.col(j).array().square().square()).sum();
+      }
     };
     kurtoses_ = design_.sum(ArrayXd::Zero(width).eval(), width, tested.context, add_fourth_powers) *
                 design_.total_weight() / design_.gram.diagonal().array().square();
@@ -225,9 +226,10 @@ void report_proportional_odds(const TestedFit& tested, When when, Report& report
     const double p =
         std::min(1.0, static_cast<double>(of_location.size()) * std::ranges::min(of_location));
     rows.push_back({"any term", {}, {}, p, "Bonferroni", {}});
-    if (p < 0.05)
+    if (p < 0.05) {
       report.note(concat("The test rejects ", title,
                          "; the parameters nominal and scale are the remedies."));
+    }
   }
   std::vector<std::string> columns = test_columns();
   columns.emplace_back("levels compared");

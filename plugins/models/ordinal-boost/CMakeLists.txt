@@ -1,3 +1,1 @@
-if(TARGET ordkit::boosting)
-  ordkit_add_plugin(ordinal-boost ordinal_boost.cpp LINK ordkit::boosting)
-endif()
+ordkit_add_plugin(ordinal-boost ordinal_boost.cpp TUNED LINK ordkit::trees)

@@ -1,139 +1,214 @@
-// Boosting of one latent score s, with P(y > k) = sigmoid(s + b_k) and the all-thresholds loss of
-// Rennie and Srebro (2005): the sum over k of the cross-entropy with 1[y > k]. The biases are
-// refitted after each round, and training stops early on the ranked probability score.
+// Boosting of the tasks y > k, each with the probability sigmoid(s + b_k) and its cross-entropy.
+//
+// With shared leaves, one score s serves all the tasks: the all-thresholds loss of Rennie and
+// Srebro (2005). With vector leaves, each task has a score of its own, or of many, each run of
+// neighbours has. A conditional task has only the rows with y >= k, as in CORN.
 #include <cmath>
 #include <functional>
 
-#include "ordkit/boosting/booster.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/simd/functions.hpp"
+#include "ordkit/trees/booster.hpp"
 
-namespace ordkit::boosting {
+namespace ordkit::trees {
 namespace {
 
-/// sigmoid(s + b_k) for every k, at the cost of one exponential for each row.
-class Exceedance {
-public:
-  explicit Exceedance(std::span<const double> biases) : q_(biases.size()) {
-    for (const double bias : biases) odds_.push_back(bounded_exp(-bias));
+using simd::Floats;
+
+enum class Leaves : std::uint8_t { shared, vector };
+enum class Tasks : std::uint8_t { cumulative, conditional };
+
+/// From a row's scores to its P(y > k).
+struct Readout {
+  [[nodiscard]] std::size_t first_task(std::size_t output) const {
+    return (output * biases.size() + outputs - 1) / outputs;
   }
 
-  std::span<const double> at(double score) {
-    const double against = bounded_exp(-score);
-    for (std::size_t k = 0; k < q_.size(); ++k) q_[k] = 1 / (1 + against * odds_[k]);
-    return q_;
-  }
-
-private:
-  static double bounded_exp(double x) { return std::exp(std::clamp(x, -700.0, 700.0)); }
-
-  std::vector<double> odds_, q_;
+  Tasks tasks = Tasks::cumulative;
+  std::size_t outputs = 1;
+  std::vector<double> biases{};
 };
 
 class AllThresholds final : public Objective {
 public:
   /// Starts at the training distribution, with half a row added to each side.
-  explicit AllThresholds(const Dataset& data) {
+  AllThresholds(Leaves leaves, Tasks tasks, const Dataset& data)
+      : readout_{tasks, leaves == Leaves::shared ? 1 : std::min(data.levels() - 1, max_outputs)} {
     const double total = total_weight(data);
     const double half_row = total / static_cast<double>(2 * data.rows());
     double below = 0;
     for (const double weight : level_weights(data)) {
       below += weight;
-      biases_.push_back(std::log((std::max(total - below, 0.0) + half_row) / (below + half_row)));
+      const double against = tasks == Tasks::conditional ? weight : below;
+      readout_.biases.push_back(
+          std::log((std::max(total - below, 0.0) + half_row) / (against + half_row)));
     }
-    biases_.pop_back();
+    readout_.biases.pop_back();
+    set_odds();
   }
 
-  void differentiate(const Dataset& rows, std::span<const float> scores, std::span<float> gradient,
-                     std::span<float> curvature) override {
-    Exceedance exceedance(biases_);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      double sum = 0;
-      double variance = 0;
-      for (const double q : exceedance.at(scores[i])) {
-        sum += q;
-        variance += q * (1 - q);
+  [[nodiscard]] std::size_t outputs() const override { return readout_.outputs; }
+  void start(std::size_t batches) override {
+    by_bias_.assign(batches, std::vector<Slope>(odds_.size()));
+  }
+
+  void differentiate(const Batch& rows, std::span<float> gradients,
+                     std::span<float> curvatures) override {
+    std::ranges::fill(gradients, 0.0F);
+    std::ranges::fill(curvatures, 1e-6F);
+    const Rank lowest_offset =
+        readout_.tasks == Tasks::conditional ? 0 : -static_cast<Rank>(odds_.size());
+    for_tasks(rows, [&](Rank task, std::size_t output, const float* against) {
+      Floats slope{};
+      Floats bend{};
+      for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
+        const simd::Ints ranks = simd::load(&rows.ranks[i]);
+        const Floats q = 1 / (1 + simd::load(against + i) * odds_[task]);
+        const Floats counts = ranks >= task + lowest_offset ? simd::all(1) : Floats{};
+        const Floats gradient = counts * (ranks > task ? q - 1 : q);
+        const Floats curvature = counts * q * (1 - q);
+        const std::size_t at = output * rows.size() + i;
+        simd::store(&gradients[at], simd::load(&gradients[at]) + gradient);
+        simd::store(&curvatures[at], simd::load(&curvatures[at]) + curvature);
+        slope += gradient * simd::load(&rows.weights[i]);
+        bend += curvature * simd::load(&rows.weights[i]);
       }
-      gradient[i] = static_cast<float>(sum - rows.ranks[i]);  // The indicators add up to the rank.
-      curvature[i] = static_cast<float>(std::max(variance, 1e-6));
-    }
+      by_bias_[rows.number][task] = {simd::sum(slope), simd::sum(bend)};
+    });
   }
 
   /// One damped Newton step for each bias.
-  void refit(const Dataset& rows, std::span<const float> scores) override {
-    Exceedance exceedance(biases_);
-    std::vector<double> slope(biases_.size());
-    std::vector<double> curvature(biases_.size(),
-                                  total_weight(rows) / static_cast<double>(rows.rows()));
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      const auto q = exceedance.at(scores[i]);
-      const double weight = rows.weight(i);
-      for (std::size_t k = 0; k < q.size(); ++k) {
-        slope[k] += weight * q[k];
-        curvature[k] += weight * q[k] * (1 - q[k]);
+  void end_round() override {
+    for (std::size_t k = 0; k < odds_.size(); ++k) {
+      Slope total{.curvature = 1};
+      for (const std::vector<Slope>& batch : by_bias_) {
+        total.gradient += batch[k].gradient;
+        total.curvature += batch[k].curvature;
       }
-      for (std::size_t k = 0; k < rows.rank(i); ++k) slope[k] -= weight;
+      readout_.biases[k] -= std::clamp(total.gradient / total.curvature, -1.0, 1.0) / 2;
     }
-    for (std::size_t k = 0; k < biases_.size(); ++k) {
-      biases_[k] -= std::clamp(slope[k] / curvature[k], -1.0, 1.0);
-    }
-    std::ranges::sort(biases_, std::greater{});
+    set_odds();
   }
 
-  [[nodiscard]] double error(const Dataset& rows, std::span<const float> scores) const override {
-    Exceedance exceedance(biases_);
-    std::vector<double> p(rows.levels());
-    double sum = 0;
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      probabilities_from_exceedance(exceedance.at(scores[i]), p);
-      sum += rows.weight(i) * ranked_probability_score(p, rows.rank(i));
-    }
-    return sum / total_weight(rows);
+  [[nodiscard]] double total_error(const Batch& rows) const override {
+    std::array<float, Batch::most_rows> before{};
+    before.fill(1);
+    Floats sum{};
+    for_tasks(rows, [&](Rank task, std::size_t /*output*/, const float* against) {
+      for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
+        Floats q = 1 / (1 + simd::load(against + i) * odds_[task]);
+        if (readout_.tasks == Tasks::conditional) {
+          simd::store(&before[i], q *= simd::load(&before[i]));
+        }
+        const Floats miss = simd::load(&rows.ranks[i]) > task ? q - 1 : q;
+        sum += miss * miss * simd::load(&rows.weights[i]);
+      }
+    });
+    return simd::sum(sum) / static_cast<double>(odds_.size());
   }
 
   [[nodiscard]] const char* error_name() const override { return "ranked probability score"; }
-  void keep() override { kept_ = biases_; }
-  [[nodiscard]] const std::vector<double>& best_biases() const { return kept_; }
+  void keep() override { kept_ = readout_; }
+  [[nodiscard]] const Readout& best_readout() const { return kept_; }
 
 private:
-  std::vector<double> biases_, kept_;
+  struct Slope {
+    double gradient = 0;
+    double curvature = 0;
+  };
+
+  /// Calls `visit(task, output, e^-s)`, at the cost of one exponential for each score.
+  template <class Visit>
+  void for_tasks(const Batch& rows, const Visit& visit) const {
+    std::array<float, Batch::most_rows> against;  // NOLINT(*-member-init): filled for each output
+    for (std::size_t output = 0; output < readout_.outputs; ++output) {
+      for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
+        simd::store(&against[i], simd::exp(-simd::load(&rows.scores[output * rows.size() + i])));
+      }
+      for (std::size_t task = readout_.first_task(output); task < readout_.first_task(output + 1);
+           ++task) {
+        visit(static_cast<Rank>(task), output, against.data());
+      }
+    }
+  }
+
+  void set_odds() {
+    odds_.clear();
+    for (const double bias : readout_.biases) {
+      odds_.push_back(static_cast<float>(std::exp(std::clamp(-bias, -80.0, 80.0))));
+    }
+  }
+
+  Readout readout_, kept_;
+  std::vector<float> odds_;
+  std::vector<std::vector<Slope>> by_bias_;  ///< By batch, then task.
 };
 
 class OrdinalBoost final : public OrdinalModel {
 public:
   static constexpr About about{
       .name = "ordinal-boost",
-      .summary = "XGBoost on one latent score, with a bias for each threshold",
+      .summary = "Boosted trees on one latent score, or on one for each threshold",
       .example = "ordinal-boost(rounds=100)",
       .takes_weights = true,
       .takes_categories = true,
+      .keeps_monotone = true,
       .state_version = 2};
 
   struct Options : BoostOptions {
     DecisionRule decision = DecisionRule::cost;
+    Leaves leaves = Leaves::shared;
+    Tasks tasks = Tasks::cumulative;
 
     void declare(Parameters& parameters) {
       BoostOptions::declare(parameters);
       declare_decision(parameters, decision);
+      parameters
+          .choice("leaves", leaves, {"shared", "vector"},
+                  "One step for all thresholds, or one for each")
+          .tune_among({"shared", "vector"});
+      parameters.choice("tasks", tasks, {"cumulative", "conditional"},
+                        "Learn each y > k from all rows, or from those with y >= k");
+      declare_bins(parameters);
     }
   };
 
   OrdinalBoost(const Options& options, const Dataset& data, const Context& context)
-      : OrdinalBoost(AllThresholds(data), options, data, context) {}
+      : OrdinalBoost(AllThresholds(options.leaves, options.tasks, data), options, data, context) {}
 
-  OrdinalBoost(Reader& in, const Context& /*context*/)
-      : decision_(in), trees_(in), biases_(in.vector<double>(in.levels() - 1)) {}
+  OrdinalBoost(Reader& in, const Context& /*context*/) : decision_(in), trees_(in) {
+    readout_.outputs = trees_.outputs();
+    readout_.biases = in.vector<double>(in.levels() - 1);
+    if (in.version() > 1) readout_.tasks = in.choice(Tasks::conditional);
+    Reader::require(all_finite(readout_.biases), "the biases");
+  }
 
-  void save(Writer& out) const override { out.write(decision_, trees_, biases_); }
+  void save(Writer& out) const override {
+    out.write(decision_, trees_, readout_.biases, readout_.tasks);
+  }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
   [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    const std::vector<double> scores = trees_.predict(features, context);
-    Exceedance exceedance(biases_);
-    Matrix probabilities(scores.size(), biases_.size() + 1);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      probabilities_from_exceedance(exceedance.at(scores[i]), probabilities.row(i));
-    }
+    const auto bounded_exp = [](double x) { return std::exp(std::clamp(x, -700.0, 700.0)); };
+    std::vector<double> odds;
+    for (const double bias : readout_.biases) odds.push_back(bounded_exp(-bias));
+    Matrix probabilities(features.rows(), odds.size() + 1);
+    trees_.predict(features, context, [&](std::size_t row, std::span<const double> scores) {
+      const std::span<double> q = probabilities.row(row).first(odds.size());
+      for (std::size_t output = 0; output < scores.size(); ++output) {
+        const double against = bounded_exp(-scores[output]);
+        for (std::size_t k = readout_.first_task(output); k < readout_.first_task(output + 1);
+             ++k) {
+          q[k] = (readout_.tasks == Tasks::conditional && k > 0 ? q[k - 1] : 1) /
+                 (1 + against * odds[k]);
+        }
+      }
+      if (!std::ranges::is_sorted(q, std::greater{}) && all_finite(q)) {
+        std::ranges::sort(q, std::greater{});
+      }
+      probabilities_from_exceedance(q, probabilities.row(row));
+    });
     return decision_.decide(std::move(probabilities));
   }
 
@@ -144,15 +219,15 @@ private:
                const Context& context)
       : decision_(options.decision, data),
         trees_(boost(objective, options, data, context, report_)),
-        biases_(objective.best_biases()) {}
+        readout_(objective.best_readout()) {}
 
   Report report_;
   Decision decision_;
   Ensemble trees_;
-  std::vector<double> biases_;
+  Readout readout_;
 };
 
 }  // namespace
-}  // namespace ordkit::boosting
+}  // namespace ordkit::trees
 
-ORDKIT_EXPORT(ordkit::boosting::OrdinalBoost)
+ORDKIT_EXPORT(ordkit::trees::OrdinalBoost)

@@ -68,6 +68,7 @@ public:
                                .example = "ridge+exact",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .gives_probabilities = false};
 
   struct Options {

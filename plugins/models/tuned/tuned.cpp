@@ -136,7 +136,8 @@ public:
                                .summary = "Any model, with its parameters chosen on inner folds",
                                .example = "tuned(knn+round,trials=12)",
                                .takes_weights = true,
-                               .takes_categories = true};
+                               .takes_categories = true,
+                               .keeps_monotone = true};
   using Options = tuning::Options;
 
   Tuned(const Options& options, const Dataset& data, const Context& context) {

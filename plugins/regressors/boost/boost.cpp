@@ -1,10 +1,10 @@
 // Gradient boosting with squared error (Friedman, 2001), stopped early.
 #include <cmath>
 
-#include "ordkit/boosting/booster.hpp"
 #include "ordkit/sdk.hpp"
+#include "ordkit/trees/booster.hpp"
 
-namespace ordkit::boosting {
+namespace ordkit::trees {
 namespace {
 
 /// A score is in steps from the mean level, so that the penalties mean the same on any scale.
@@ -25,39 +25,54 @@ struct Units {
 
 class SquaredError final : public Objective {
 public:
-  explicit SquaredError(Units units) : units_(units) {}
-
-  void differentiate(const Dataset& rows, std::span<const float> scores, std::span<float> gradient,
-                     std::span<float> curvature) override {
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      gradient[i] = static_cast<float>((units_.level(scores[i]) - rows.target(i)) / units_.step);
+  SquaredError(Units units, const Dataset& data) : step_(units.step) {
+    for (const double level : data.level_values) {
+      targets_.push_back(static_cast<float>((level - units.mean) / step_));
     }
-    std::ranges::fill(curvature, 1.0F);
   }
 
-  [[nodiscard]] double error(const Dataset& rows, std::span<const float> scores) const override {
+  void differentiate(const Batch& rows, std::span<float> gradients,
+                     std::span<float> curvatures) override {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      gradients[i] = rows.scores[i] - targets_[rows.ranks[i]];
+    }
+    std::ranges::fill(curvatures, 1.0F);
+  }
+
+  [[nodiscard]] double total_error(const Batch& rows) const override {
     double sum = 0;
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      sum += rows.weight(i) * std::pow(units_.level(scores[i]) - rows.target(i), 2);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const float miss = rows.scores[i] - targets_[rows.ranks[i]];
+      sum += rows.weights[i] * miss * miss;
     }
-    return std::sqrt(sum / total_weight(rows));
+    return sum;
   }
-
+  [[nodiscard]] double error_from_mean(double mean) const override {
+    return step_ * std::sqrt(mean);
+  }
   [[nodiscard]] const char* error_name() const override { return "RMSE"; }
 
 private:
-  Units units_;
+  double step_;
+  std::vector<float> targets_;
 };
 
 class Boost final : public Regressor {
 public:
   static constexpr About about{.name = "boost",
-                               .summary = "XGBoost with squared error and early stopping",
+                               .summary = "Boosted trees with squared error and early stopping",
                                .example = "boost(rounds=100)",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .state_version = 2};
-  using Options = BoostOptions;
+
+  struct Options : BoostOptions {
+    void declare(Parameters& parameters) {
+      BoostOptions::declare(parameters);
+      declare_bins(parameters);
+    }
+  };
 
   Boost(const Options& options, const Dataset& data, const Context& context)
       : units_(Units::of(data)), trees_(fit(options, data, context)) {}
@@ -67,8 +82,10 @@ public:
 
   [[nodiscard]] std::vector<double> predict(MatrixView features,
                                             const Context& context) const override {
-    std::vector<double> scores = trees_.predict(features, context);
-    for (double& score : scores) score = units_.level(score);
+    std::vector<double> scores(features.rows());
+    trees_.predict(features, context, [&](std::size_t row, std::span<const double> sums) {
+      scores[row] = units_.level(sums[0]);
+    });
     return scores;
   }
 
@@ -76,7 +93,7 @@ public:
 
 private:
   Ensemble fit(const Options& options, const Dataset& data, const Context& context) {
-    SquaredError objective(units_);
+    SquaredError objective(units_, data);
     return boost(objective, options, data, context, report_);
   }
 
@@ -86,6 +103,6 @@ private:
 };
 
 }  // namespace
-}  // namespace ordkit::boosting
+}  // namespace ordkit::trees
 
-ORDKIT_EXPORT(ordkit::boosting::Boost)
+ORDKIT_EXPORT(ordkit::trees::Boost)

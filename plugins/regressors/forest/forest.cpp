@@ -25,6 +25,7 @@ public:
                                .example = "forest(trees=100)",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .state_version = 2};
   using Options = ForestOptions;
 

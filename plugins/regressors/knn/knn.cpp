@@ -25,8 +25,9 @@ std::vector<std::size_t> canonical_order(const Dataset& data) {
   for (std::size_t j = 0; j < data.columns(); ++j) {
     if (!data.is_category(j)) continue;
     std::vector<std::uint64_t> of_slot(1 + data.categories(j).size());
-    for (std::size_t i = 0; i < data.rows(); ++i)
+    for (std::size_t i = 0; i < data.rows(); ++i) {
       of_slot[slot_of(data.features(i, j))] += contents[i];
+    }
     for (std::size_t i = 0; i < data.rows(); ++i) {
       hashes[i] = hash_on(hashes[i], of_slot[slot_of(data.features(i, j))]);
     }
@@ -111,8 +112,9 @@ public:
     std::vector<double> scores(features.rows());
     context.parallel_chunks(features.rows(), Index::batch, [&](std::size_t begin, std::size_t end) {
       const auto found = index_.search(encoder_.encode(features.slice(begin, end)), k_);
-      for (std::size_t i = begin; i < end; ++i)
+      for (std::size_t i = begin; i < end; ++i) {
         scores[i] = votes_.mean_level(found[i - begin], k_, weighting_);
+      }
     });
     return scores;
   }

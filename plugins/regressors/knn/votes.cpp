@@ -74,7 +74,8 @@ double Votes::mean_level(std::span<const Neighbour> neighbours, std::size_t k,
       tied_sum += weight * level;
       tied_weight += weight;
       largest_level = std::max(largest_level, std::abs(level));
-    } while (++next != neighbours.end() && are_tied(distance, next->distance));
+      ++next;
+    } while (next != neighbours.end() && are_tied(distance, next->distance));
     const double share =
         std::min(left / places, 1.0) / (weighting == Weighting::distance ? distance + epsilon : 1);
     sum += share * tied_sum;

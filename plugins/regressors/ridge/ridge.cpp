@@ -21,6 +21,33 @@ struct Line {
   std::vector<double> deviations{};  ///< Of the inputs.
 };
 
+std::vector<int> signs_of(const Dataset& data, const EncodedRows& rows) {
+  std::vector<int> signs(rows.encoder().width());
+  for (const InputInfo& input : rows.describe()) {
+    if (input.type == InputInfo::Type::number) signs[input.input] = data.direction(input.column);
+  }
+  return signs;
+}
+
+Eigen::VectorXd solve_with_signs(const Eigen::MatrixXd& gram, const Eigen::VectorXd& moments,
+                                 const std::vector<int>& signs) {
+  Eigen::VectorXd beta;
+  slopes_held_at_zero(signs, [&](const std::vector<bool>& is_held) {
+    std::vector<Eigen::Index> free;
+    for (Eigen::Index j = 0; j < moments.size(); ++j) {
+      if (!is_held[j]) free.push_back(j);
+    }
+    const Eigen::VectorXd estimates =
+        Eigen::MatrixXd(gram(free, free)).ldlt().solve(Eigen::VectorXd(moments(free)));
+    beta.setZero(moments.size());
+    beta(free) = estimates;
+    Eigen::VectorXd values = moments - gram * beta;
+    values(free) = estimates;
+    return std::vector<double>(values.begin(), values.end());
+  });
+  return beta;
+}
+
 /// Solves the normal equations, which are built a block of rows at a time.
 Line solve(const Dataset& data, const EncodedRows& rows, double l2, const Context& context) {
   constexpr std::size_t block_rows = 256;
@@ -50,7 +77,8 @@ Line solve(const Dataset& data, const EncodedRows& rows, double l2, const Contex
   const Eigen::VectorXd deviations = (gram.diagonal() / total).cwiseAbs().cwiseSqrt();
   // With no penalty at all, collinear columns would leave the system singular.
   gram.diagonal().array() += std::max(l2, 1e-12 * total);
-  const Eigen::VectorXd beta = gram.ldlt().solve(moments);
+  const Eigen::VectorXd beta =
+      solve_with_signs(gram.selfadjointView<Eigen::Lower>(), moments, signs_of(data, rows));
   return {.intercept = mean - beta.dot(centre),
           .slopes = {beta.begin(), beta.end()},
           .deviations = {deviations.begin(), deviations.end()}};
@@ -62,6 +90,7 @@ public:
                                .summary = "Linear least squares with an L2 penalty",
                                .takes_weights = true,
                                .takes_categories = true,
+                               .keeps_monotone = true,
                                .state_version = 2};
 
   struct Options {

@@ -15,6 +15,7 @@
 #include "ordkit/sdk/probabilities.hpp"
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/sdk/scaler.hpp"
+#include "ordkit/sdk/signs.hpp"
 #include "ordkit/sdk/subset.hpp"
 #include "ordkit/wording.hpp"
 // IWYU pragma: end_exports

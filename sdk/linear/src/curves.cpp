@@ -12,8 +12,9 @@ std::set<std::size_t> partners_of(const Design& design, std::size_t column) {
   std::set<std::size_t> partners;
   for (const Term& term : design.terms.list) {
     if (term.role != Role::location ||
-        std::ranges::count(term.symbols, column, &Symbol::column) == 0)
+        std::ranges::count(term.symbols, column, &Symbol::column) == 0) {
       continue;
+    }
     for (const Symbol& symbol : term.symbols) partners.insert(symbol.column);
   }
   partners.erase(column);

@@ -48,8 +48,9 @@ struct Spread {
 };
 
 std::string why_dependent(const Label& label, const std::vector<std::string>& parts) {
-  if (parts.empty())
+  if (parts.empty()) {
     return label.is_indicator && label.scale.origin == 0 ? " has no rows" : " is constant";
+  }
   return concat(" is a linear combination of ", join(parts, parts.size() == 2 ? " and " : ", "));
 }
 

@@ -36,8 +36,9 @@ void rein_in(Fit& fit) {
   const VectorXd speeds = fit.maximum.drift.cwiseProduct(fit.search.must_settle).cwiseAbs();
   if (speeds.maxCoeff() > 0) fit.escape += fit.maximum.drift / speeds.maxCoeff();
   for (Index j = 0; j < speeds.size(); ++j) {
-    if (fit.search.must_settle[j] > 0 && speeds[j] >= speeds.maxCoeff() / 1'000)
+    if (fit.search.must_settle[j] > 0 && speeds[j] >= speeds.maxCoeff() / 1'000) {
       fit.search.penalties[j] = rescue_l2;
+    }
   }
 }
 
@@ -81,8 +82,9 @@ std::optional<Clusters> clusters_of(const Design& design) {
   const RowSets groups =
       RowSets::by(design.rows.size(), [&](std::size_t i) { return data.groups[design.rows[i]]; });
   Clusters clusters{std::vector<std::uint32_t>(data.rows()), groups.count()};
-  for (std::size_t i = 0; i < design.rows.size(); ++i)
+  for (std::size_t i = 0; i < design.rows.size(); ++i) {
     clusters.of_row[design.rows[i]] = groups.of_row[i];
+  }
   return clusters;
 }
 

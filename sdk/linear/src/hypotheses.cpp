@@ -149,8 +149,9 @@ std::vector<Hypothesis> term_hypotheses(const Fit& fit) {
                                  parameters.size() > own ? " and its interactions" : ""),
                           zeros_at(parameters, fit.point().size())});
   }
-  if (!slopes.empty())
+  if (!slopes.empty()) {
     hypotheses.push_back({"all terms", zeros_at(slopes, fit.point().size()), true});
+  }
   return hypotheses;
 }
 
@@ -163,8 +164,9 @@ Report::Row test_row(const std::string& name, const std::optional<Test>& test) {
 
 void report_tests(const Fit& fit, TestRule rule, const std::string& against, const Task& task) {
   if (!fit.covariance) {
-    if (!against.empty())
+    if (!against.empty()) {
       task.warn("a fit without standard errors cannot be tested against another");
+    }
     return;
   }
   const Context& context = task.context;

@@ -42,8 +42,9 @@ Derivatives RowLikelihood::at(const VectorXd& point, const std::any& /*memo*/,
     sum.value += (block.weights * rows.log_p).sum();
     for (std::size_t i = 0; i < RowDerivatives::most; ++i) {
       const auto [inputs, first] = rows.predictors[i];
-      if (!inputs.empty())
+      if (!inputs.empty()) {
         block.add_dots(inputs, block.weights * rows.slopes[i], &sum.gradient[first]);
+      }
     }
     const auto weights = [&](std::size_t i, std::size_t j) {
       return block.weights * rows.curvatures[i][j];

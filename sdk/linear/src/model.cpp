@@ -4,6 +4,7 @@
 #include <set>
 
 #include "remarks.hpp"
+#include "signs.hpp"
 
 namespace ordkit::linear {
 namespace {
@@ -30,8 +31,9 @@ bool are_enough(const std::vector<std::size_t>& complete, const Design& all) {
   for (const std::size_t row : complete) count += are_counts ? data.weight(row) : 1;
   auto parameters = static_cast<double>(all.layout.size());
   for (const Term& term : all.terms.list) {
-    if (term.symbols.empty())
+    if (term.symbols.empty()) {
       parameters -= static_cast<double>(all.layout.parameters_of(term.inputs[0]).size());
+    }
   }
   const auto differs = [&](std::size_t row) { return data.ranks[row] != data.ranks[complete[0]]; };
   return std::ranges::any_of(complete, differs) && count > parameters &&
@@ -58,21 +60,27 @@ void Task::warn(const std::string& sentence) const {
   if (report != nullptr) report->note(sentence + ".");
 }
 
-Model::Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, const Dataset& data,
+Model::Model(const Formulas& formulas, const Settings& settings, const Dataset& data,
              const Context& context, const Method& method)
-    : state_{Decision(rule, data), {}}, levels_(data.levels()) {
+    : state_{Decision(settings.decision, data), {}}, levels_(data.levels()) {
   if (const std::vector<std::size_t> present = present_levels(data); present.size() == 1) {
     state_.equations.push_back({.present = present});
     return;
   }
   const Observations observed(data);
-  const auto fit_main = [&](const Design& design, bool has_errors) {
+  const bool is_penalised = settings.l2 > 0;
+  const auto fit_main = [&](Design&& design, bool has_errors) {
     const Task task{.design = design,
                     .context = context,
                     .report = data.detailed ? &report_ : nullptr,
                     .is_main = true,
                     .has_errors = has_errors && data.detailed};
     remark_on_design(task, formulas, is_penalised);
+    for (const std::string& name :
+         drop_contrary_slopes(design, settings.link, settings.l2, context)) {
+      task.warn(concat("the rows would give ", name,
+                       " the other sign than was asked for, so its slope is held at 0"));
+    }
     Equation equation = method(task);
     remark_on_crossing(task, equation);
     return equation;
@@ -82,21 +90,23 @@ Model::Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, con
   const std::vector<std::size_t> complete = complete_rows(observed, formulas.columns(), rows);
   if (is_penalised || complete.size() == rows.size()) {
     const Coding coding = is_penalised ? Coding::penalised : Coding::exact;
-    if (is_penalised)
+    if (is_penalised) {
       report_.note("The penalty biases the estimates, so they have no errors or tests.");
+    }
     state_.equations.push_back(
         fit_main(Design(observed, formulas, rows, coding, context), !is_penalised));
     return;
   }
 
   {
-    const Design all(observed, formulas, rows, Coding::flagged, context);
+    Design all(observed, formulas, rows, Coding::flagged, context);
     const bool has_enough = are_enough(complete, all);
     remark_on_missing(observed, formulas, complete.size(), has_enough, context, report_);
     if (!has_enough) {
-      state_.equations.push_back(fit_main(all, false));
+      state_.equations.push_back(fit_main(std::move(all), false));
       return;
     }
+    drop_contrary_slopes(all, settings.link, settings.l2, context);
     state_.equations.push_back(method({.design = all, .context = context}));
   }
   state_.equations.insert(
@@ -131,8 +141,9 @@ Prediction Model::predict(MatrixView features, const Context& context) const {
         }
         ++used;
       }
-      if (scratches[used].cuts_cross)
+      if (scratches[used].cuts_cross) {
         complaints.insert("in some rows the cuts cross, and are put in order");
+      }
       state_.equations[used].write_probabilities(scratches[used], probabilities.row(i));
     }
     for (const std::string_view complaint : complaints) context.warn(std::string(complaint));

@@ -98,8 +98,9 @@ private:
       VectorXd next = best_.point + length * step;
       Derivatives there = penalised(likelihood_, next, search_.penalties, here().memo, context_);
       if (!(there.value >= here().value + 0.1 * length * gain - noise_) ||
-          !there.gradient.allFinite())
+          !there.gradient.allFinite()) {
         continue;
+      }
       if (is_quasi_) {
         there.information =
             updated(std::move(here().information), length * step, here().gradient - there.gradient);

@@ -17,8 +17,9 @@ void warn_of_outliers(const Task& task) {
     const std::size_t j = variable.column;
     const Moments& column = task.design.observed.moments[j];
     if (variable.kind != Variable::Kind::number ||
-        bounds_without_outliers(data, j, column) == Bounds{})
+        bounds_without_outliers(data, j, column) == Bounds{}) {
       continue;
+    }
     const double furthest =
         column.high - column.mean > column.mean - column.low ? column.high : column.low;
     const bool is_time = !data.schema.empty() && data.schema[j].kind == ORDKIT_TIME;
@@ -40,8 +41,9 @@ void warn_of_what_complete_rows_lack(const Task& task) {
   if (design.rows.size() == data.rows()) return;
   std::vector<std::string> lacking;
   for (const std::size_t rank : present_levels(data)) {
-    if (!std::ranges::binary_search(design.present, rank))
+    if (!std::ranges::binary_search(design.present, rank)) {
       lacking.push_back("level " + data.level_label(rank));
+    }
   }
   for (const Variable& variable : design.terms.inputs.variables()) {
     if (variable.kind != Variable::Kind::factor) continue;
@@ -52,9 +54,10 @@ void warn_of_what_complete_rows_lack(const Task& task) {
           concat(data.column_name(variable.column), "=", cell_name(data, variable.column, cell)));
     }
   }
-  if (!lacking.empty())
+  if (!lacking.empty()) {
     task.warn(concat("no complete row has ", list_some(lacking),
                      ", which the coefficients therefore leave out"));
+  }
 }
 
 /// The other estimates are for a row whose scale inputs are 0, as in R.
@@ -89,8 +92,9 @@ JsonText domains_of(const Design& design, const Formulas& formulas) {
   }
   for (const Grouping& grouping : formulas.location.groupings) {
     for (const std::size_t column : grouping) {
-      if (!design.terms.inputs.uses(column))
+      if (!design.terms.inputs.uses(column)) {
         domains[column] = JsonText::object({{"holds_groups", true}});
+      }
     }
   }
   std::vector<std::string> names;
@@ -113,8 +117,9 @@ void remark_on_design(const Task& task, const Formulas& formulas, bool is_penali
     if (task.report != nullptr) task.report->note(reason + ".");
   }
   for (const Term& term : design.terms.list) {
-    if (term.inputs.empty())
+    if (term.inputs.empty()) {
       task.warn(term.name + " has only one value in the rows that are used, and is left out");
+    }
   }
   if (task.report == nullptr) return;
   if (present_levels(design.data()).size() < design.data().levels()) {
@@ -138,8 +143,9 @@ void remark_on_missing(const Observations& observed, const Formulas& formulas, s
   for (const std::size_t column : columns) {
     if (!observed.has_missing(column)) continue;
     double cells = are_counts ? observed.moments[column].missing_weight : 0;
-    for (std::size_t i = 0; !are_counts && i < data.rows(); ++i)
+    for (std::size_t i = 0; !are_counts && i < data.rows(); ++i) {
       cells += std::isnan(data.features(i, column)) ? 1 : 0;
+    }
     rows.push_back({data.column_name(column), cells});
   }
   std::string sentence =

@@ -86,8 +86,9 @@ public:
           name_of(j), estimate, error, estimate / trusted,
           two_sided_p(estimate / trusted, degrees_), estimate - margin, estimate + margin});
       if (ratio.empty()) continue;
-      for (const double shift : {0.0, -margin, margin})
+      for (const double shift : {0.0, -margin, margin}) {
         row.emplace_back(std::exp(sign * estimate + shift));
+      }
     }
     report_.table(title, columns, rows, are_cuts ? TableStyle() : style);
   }
@@ -125,8 +126,9 @@ private:
 
 std::vector<Index> parameters_in(const Layout& layout, std::span<const Index> inputs) {
   std::vector<Index> parameters;
-  for (const Index input : inputs)
+  for (const Index input : inputs) {
     std::ranges::copy(layout.parameters_of(input), std::back_inserter(parameters));
+  }
   return parameters;
 }
 
@@ -158,8 +160,9 @@ std::vector<Combination> unsupported_by(const Fit& fit) {
     // Once centred, the commoner value is the one nearer 0.
     double common = infinity;
     for (const Block& block : fit.design.blocks) {
-      for (const double value : block.x.col(input))
+      for (const double value : block.x.col(input)) {
         common = std::abs(value) < std::abs(common) ? value : common;
+      }
     }
     all.push_back({{input, 1}, {0, -common}});
   }
@@ -196,8 +199,9 @@ void report_estimates(const Fit& fit, Link link, const std::vector<std::string>&
         concat("A nominal estimate adds to its cut, so a positive one favours the lower levels.",
                odds.empty() ? "" : " Its odds ratio, like the others, is for the higher levels."));
   }
-  if (!layout.scale.empty())
+  if (!layout.scale.empty()) {
     summary.add_table("scale", parameters_in(layout, layout.scale), "scale ratio");
+  }
   summary.add_table("cuts", layout.parameters_of(0));
   summary.add_covariance(more_names);
   report_curves(fit, odds.empty() ? "latent value" : "log odds ratio", report);

@@ -15,7 +15,8 @@ Forests::Forests(const std::vector<Target>& targets, const ForestOptions& option
   encoder_ = encoded.encoder();
   const TrainingSet set(data, encoded, options.splits, context);
   context.parallel_for(trees_.size(), [&](std::size_t t) {
-    trees_[t] = grow_tree(set, targets[t / trees_each_], options, derive_seed(data.seed, t));
+    trees_[t] =
+        grow_tree(set, targets[t / trees_each_], options, derive_seed(data.seed, t), context);
     context.advance(1 / static_cast<double>(trees_.size()));
   });
 }
@@ -29,7 +30,7 @@ Forests::Forests(Reader& in, std::size_t forests)
 
 void Forests::save(Writer& out) const {
   out.write(encoder_, static_cast<std::uint32_t>(trees_each_));
-  for (const Tree& tree : trees_) out.write(tree);
+  for (const ForestTree& tree : trees_) out.write(tree);
 }
 
 void Forests::predict(MatrixView features, const Context& context, const Use& use) const {
@@ -37,14 +38,17 @@ void Forests::predict(MatrixView features, const Context& context, const Use& us
   const std::size_t chunk =
       std::clamp<std::size_t>(features.rows() / context.threads() + 1, 64, 8'192);
   context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
-    std::vector<float> rows((end - begin) * features.columns());
+    std::vector<float> cells((end - begin) * features.columns());
     for (std::size_t i = begin; i < end; ++i) {
-      encoder_.write(features.row(i), rows.data() + (i - begin) * features.columns());
+      encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
     }
+    const Rows rows(cells, end - begin);
+    std::vector<std::uint32_t> leaves(rows.count);
     for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
       Matrix totals(end - begin, levels_);
-      for (const Tree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_)) {
-        tree.add_leaves(rows, totals);
+      for (const ForestTree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_)) {
+        tree.tree.find_leaves(rows, leaves.data());
+        for (std::size_t i = 0; i < rows.count; ++i) tree.add_leaf(leaves[i], totals.row(i));
       }
       for (std::size_t i = begin; i < end; ++i) {
         const auto shares = totals.row(i - begin);
@@ -59,7 +63,7 @@ void Forests::predict(MatrixView features, const Context& context, const Use& us
 
 Report Forests::report() const {
   std::size_t leaves = 0;
-  for (const Tree& tree : trees_) leaves += tree.nodes.size() + 1;
+  for (const ForestTree& tree : trees_) leaves += tree.tree.nodes.size() + 1;
   return Report()
       .scalar("trees", trees_.size())
       .scalar("leaves per tree", leaves / std::max<std::size_t>(trees_.size(), 1));

@@ -14,25 +14,6 @@ namespace {
 /// Stands for a missing value, below or above all the encoded ones.
 constexpr float beyond_all = 1e30F;
 
-/// Each distinct value gets a bin if they are few enough; otherwise bins hold about equal counts.
-BinnedColumn choose_bins(std::vector<float> sorted, std::size_t most_bins) {
-  std::ranges::sort(sorted);
-  std::size_t distinct = 1;
-  for (std::size_t i = 1; i < sorted.size(); ++i) distinct += sorted[i] > sorted[i - 1] ? 1 : 0;
-
-  BinnedColumn column;
-  for (std::size_t begin = 0; begin < sorted.size();) {
-    const std::size_t bins_left = most_bins - column.lowest.size();
-    std::size_t end =
-        begin + (distinct <= most_bins ? 1 : (sorted.size() - begin + bins_left - 1) / bins_left);
-    while (end < sorted.size() && sorted[end] == sorted[end - 1]) ++end;
-    column.lowest.push_back(sorted[begin]);
-    column.highest.push_back(sorted[end - 1]);
-    begin = end;
-  }
-  return column;
-}
-
 BinnedColumn fill_bins(BinnedColumn column, const std::vector<float>& values,
                        float missing_as = 0) {
   const std::vector<double> starts(column.lowest.begin(), column.lowest.end());
@@ -61,7 +42,10 @@ BinnedColumn with_missing_bin(BinnedColumn column, const std::vector<float>& val
 
 TrainingSet::TrainingSet(const Dataset& data, const EncodedRows& encoded, Splits splits,
                          const Context& context)
-    : columns(data.columns()), levels(data.levels()), row_step(simd::round_up(columns)) {
+    : columns(data.columns()),
+      levels(data.levels()),
+      features(features_of(encoded, data)),
+      row_step(simd::round_up(columns)) {
   if (data.rows() > std::numeric_limits<std::int32_t>::max() / 2) throw Error("has too many rows");
   std::vector<std::size_t> order(data.rows());
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -84,12 +68,11 @@ TrainingSet::TrainingSet(const Dataset& data, const EncodedRows& encoded, Splits
   context.parallel_for(columns, [&](std::size_t j) {
     std::vector<float> values(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) values[i] = rows[i * row_step + j];
-    std::vector<float> known = values;
-    if (std::erase_if(known, [](float value) { return std::isnan(value); }) == 0) {
-      binned[j] = fill_bins(choose_bins(std::move(known), max_bins), values);
+    const BinnedColumn edges{Bins::of(values, max_bins - 1)};
+    if (!edges.has_missing) {
+      binned[j] = fill_bins(edges, values);
       return;
     }
-    const BinnedColumn edges = choose_bins(std::move(known), max_bins - 1);
     binned[j] = with_missing_bin(edges, values, -beyond_all);
     missing_last[j] = with_missing_bin(edges, values, beyond_all);
   });

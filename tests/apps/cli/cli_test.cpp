@@ -241,7 +241,6 @@ TEST_F(Cli, ControlCharactersNeverReachTheTerminal) {
 }
 
 TEST(Docs, TheComponentReferenceIsCurrent) {
-  if (!Registry(plugin_folders()).has("boost")) GTEST_SKIP() << "built without XGBoost";
   EXPECT_EQ(read(source_path("../docs/components.md")), run_ordkit({"plugins", "--markdown"}).out)
       << "ordkit plugins --markdown > docs/components.md";
 }

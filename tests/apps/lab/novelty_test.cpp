@@ -30,8 +30,9 @@ protected:
   [[nodiscard]] std::vector<std::string> warnings_for(const std::string& rows,
                                                       bool is_alone = false) const {
     std::string csv = "name,a,b,c\n";
-    for (int i = 0; i < 199 && !is_alone; ++i)
+    for (int i = 0; i < 199 && !is_alone; ++i) {
       csv += concat("n,", 35 + i % 30, ",0.", i % 9, ",red\n");
+    }
     return warnings_on(model_, Scratch().write("new.csv", csv + rows));
   }
 
@@ -123,12 +124,14 @@ TEST(NoveltyOnPublicData, OrdinaryNewRowsDrawNoWarning) {
     const std::vector<std::string> lines =
         split(path.extension() == ".csv" ? read(path) : "", '\n');
     if (lines.empty() || std::ranges::count(split(lines[0], ','), "y") == 0 ||
-        path.parent_path().parent_path() != *data)
+        path.parent_path().parent_path() != *data) {
       continue;
+    }
     for (std::size_t fold = 0; fold < 4; ++fold) {
       std::array sides{lines[0], lines[0]};
-      for (std::size_t i = 1; i < lines.size(); ++i)
+      for (std::size_t i = 1; i < lines.size(); ++i) {
         sides[i % 4 == fold ? 1 : 0] += '\n' + lines[i];
+      }
       const Scratch folder;
       expect_silence(folder.write(path.filename(), sides[0]), folder.write("new.csv", sides[1]),
                      {.target = "y"});

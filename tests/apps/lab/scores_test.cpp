@@ -40,8 +40,9 @@ TEST(Scores, NothingCarriesOverToANewPatientButAKnownOneIsForecast) {
 TEST(Scores, ATestFileIsToldWhatItSharesWithTraining) {
   const lab::TableOptions options{.target = "y", .time = "day", .group = "g"};
   std::string train = "g,day,a,b,y\n";
-  for (int i = 0; i < 30; ++i)
+  for (int i = 0; i < 30; ++i) {
     train += concat("p", i % 6, ",", i, ",", i + 0.5, ",", i * i % 31, ",", i % 3, "\n");
+  }
   const Scratch folder;
   const Host host;
   lab::Design::held_out(
@@ -224,8 +225,9 @@ TEST(Scores, AnUndefinedMetricNamesNoWinner) {
 
 TEST(Scores, ACollinearColumnHasNoEffectToShow) {
   std::string csv = "x,twice,y\n";
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     csv += concat(i % 10, ",", i % 10 * 2, ",", (i % 10 + i % 7) / 5, "\n");
+  }
   const Scratch folder;
   const std::string json =
       lab::explain(lab::Model::fit(read_text(csv), "ordered-logit", {}, context()),

@@ -15,7 +15,7 @@ def test_every_library_is_carried():
     assert len(binaries) > 30
     listing = subprocess.run(["ldd", *binaries], check=True, capture_output=True, text=True).stdout
     needed = dict(re.findall(r"(\S+) => (\S+)", listing))
-    assert any(name.startswith("libxgboost") for name in needed)
+    assert any(name.startswith("libtbb") for name in needed)
     for name, path in needed.items():
         assert RUNTIMES.match(name) or Path(path).resolve().is_relative_to(PACKAGE.parent), name
 

@@ -7,6 +7,7 @@
 #include <future>
 #include <latch>
 #include <limits>
+#include <numeric>
 
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
@@ -127,6 +128,47 @@ void weights(const Subject& subject) {
   const Answer weighted = run(subject, sample);
   expect(weighted != unweighted || !subject.about().learns,
          "heavy weights on the high levels changed nothing");
+}
+
+/// A regressor's score; or a model's rank, and P(y > k) for each k. None may fall.
+std::vector<double> monotone_parts(std::span<const double> answer) {
+  std::vector<double> parts{answer[0]};
+  for (std::size_t k = 2; k < answer.size(); ++k) {
+    parts.push_back(std::reduce(answer.begin() + static_cast<std::ptrdiff_t>(k), answer.end()));
+  }
+  return parts;
+}
+
+void monotone(const Subject& subject) {
+  Sample sample = subject.sample();
+  // The level rises with the first column, has nothing to do with the second, and rises with the
+  // third.
+  sample.schema = {{ORDKIT_NUMBER, 1, 0, nullptr},
+                   {ORDKIT_NUMBER, 1, 0, nullptr},
+                   {ORDKIT_NUMBER, -1, 0, nullptr}};
+  if (!subject.about().keeps_monotone) {
+    expect(fails([&] { run(subject, sample); }),
+           "a monotone column was accepted, though the plugin does not declare it");
+    return;
+  }
+  const auto job = subject.job();
+  const Trained fitted = subject.fit(sample, job->context());
+  const Answer before = fitted.answer(sample.queries, job->context());
+  for (std::size_t j = 0; j < sample.schema.size(); ++j) {
+    for (const double step : {0.05, 0.3, 1.0, 3.0}) {
+      Matrix moved = sample.queries;
+      for (std::size_t i = 0; i < moved.rows(); ++i) {
+        moved(i, j) += step * sample.schema[j].direction;
+      }
+      const Answer after = fitted.answer(moved, job->context());
+      for (std::size_t i = 0; i < moved.rows(); ++i) {
+        const auto holds = [](double from, double to) { return to >= from - 1e-9; };
+        expect(
+            std::ranges::equal(monotone_parts(before.row(i)), monotone_parts(after.row(i)), holds),
+            concat("a prediction fell as column ", j + 1, " went in its direction"));
+      }
+    }
+  }
 }
 
 void missing_values(const Subject& subject) {
@@ -299,6 +341,9 @@ constexpr std::array checks{
           concurrent_prediction},
     Check{"weights", "weights that change the fit, or are refused",
           "use data.weight(row), or leave takes_weights unset", if_fitted, weights},
+    Check{"monotone columns",
+          "no score, level or P(y > k) that falls in a column's direction, or a refusal",
+          "follow data.direction(column), or leave keeps_monotone unset", if_it_predicts, monotone},
     Check{"missing values", "valid outputs with NaN among the features, when fitting or predicting",
           "impute with Scaler, or test for std::isnan", unless_mapper, missing_values},
     Check{"categories",

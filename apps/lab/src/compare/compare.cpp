@@ -35,10 +35,9 @@ std::vector<std::string> default_models(const CompareOptions& options, const Des
                                         const Registry& registry) {
   const std::string logit = needs_penalty(design) ? "ordered-logit(l2=1)" : "ordered-logit";
   // `round` knows no costs.
-  const std::string mapper =
-      options.fit.balance || design.train->costs != distance_costs(design.train->levels.values)
-          ? "+exact"
-          : "+round";
+  const bool has_costs =
+      options.fit.balance || design.train->costs != distance_costs(design.train->levels.values);
+  const std::string mapper = has_costs ? "+exact" : "+round";
   std::vector<std::string> specs{"ridge+exact",
                                  "knn" + mapper,
                                  logit,
@@ -57,6 +56,15 @@ std::vector<std::string> default_models(const CompareOptions& options, const Des
     return !registry.has(spec.substr(0, spec.find_first_of("+("))) ||
            (plus != std::string::npos && !registry.has(spec.substr(plus + 1)));
   });
+  if (design.train->directions.empty()) return specs;
+  std::erase_if(specs, [&](const std::string& spec) {
+    const Json about = parse_json(resolve_spec(spec, Kind::model, registry).description_json());
+    // Under other costs, the cheapest level need not follow the probabilities.
+    return about["keeps_monotone"] == false || (has_costs && about["gives_probabilities"] == true);
+  });
+  if (has_costs && registry.has("boost") && registry.has("exact")) {
+    specs.emplace_back("boost+exact");
+  }
   return specs;
 }
 

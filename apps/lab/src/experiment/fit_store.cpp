@@ -38,6 +38,7 @@ std::string fingerprint(const Table& table) {
     out.write(categories != nullptr ? sum_of(std::span(categories->codes))
                                     : sum_of(column.values()));
   }
+  for (const auto& [name, direction] : table.directions) out.write(name, direction);
   write_strings(out, table.levels.labels);
   out.write(table.levels.values, table.costs.cells(), table.ranks, table.weights, table.times.keys,
             table.groups.keys, table.weight_kind);

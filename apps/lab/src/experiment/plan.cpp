@@ -130,9 +130,10 @@ private:
   }
 
   DataSet read_data_set(const Node& node) {
-    node.allow({"path", "name", "test", "splits", "target", "levels", "time", "group", "weight",
-                "weight_kind", "features", "ignore", "categorical", "cost", "balance", "dates",
-                "decimal", "encoding", "missing"});
+    node.allow({"path",        "name",       "test",      "splits",      "target",   "levels",
+                "time",        "group",      "weight",    "weight_kind", "features", "ignore",
+                "categorical", "cost",       "balance",   "dates",       "decimal",  "encoding",
+                "missing",     "increasing", "decreasing"});
     DataSet set{.node = node,
                 .path = input(node.at("path")),
                 .balance = node.flag("balance"),
@@ -150,7 +151,9 @@ private:
         .read = {.encoding = node.text("encoding", options_.read.encoding),
                  .decimal = options_.read.decimal,
                  .missing = node.find("missing") ? node.texts("missing") : options_.read.missing,
-                 .dates = options_.read.dates}};
+                 .dates = options_.read.dates},
+        .increasing = node.texts("increasing"),
+        .decreasing = node.texts("decreasing")};
     if (const auto cost = node.find("cost")) set.table.cost = input(*cost);
     if (const auto kind = node.find("weight_kind")) {
       set.table.weight_kind =
@@ -217,8 +220,9 @@ private:
 
 OptionNames keys_for_flags() {
   OptionNames names{{"--split", R"("splits")"}, {"--weight-kind", R"("weight_kind":)"}};
-  for (const char* key : {"levels", "time", "group", "weight", "features", "ignore", "categorical",
-                          "cost", "balance", "dates", "decimal", "encoding", "missing"}) {
+  for (const char* key :
+       {"levels", "time", "group", "weight", "features", "ignore", "categorical", "cost", "balance",
+        "dates", "decimal", "encoding", "missing", "increasing", "decreasing"}) {
     names[concat("--", key)] = concat("\"", key, "\"");
   }
   return names;

@@ -23,11 +23,18 @@ std::string values_phrase(const ColumnType& type, const ColumnSummary& summary) 
 }  // namespace
 
 Json describe_columns(const Model& model) {
+  const Json provenance = parse_json(model.provenance());
   Json columns = Json::array();
   for (std::size_t j = 0; j < model.schema().size(); ++j) {
     const ColumnType& type = model.schema()[j];
     if (!type.is_used) continue;
     Json& json = columns.emplace_back(Json{{"column", type.name}, {"kind", type.kind_name()}});
+    for (const char* direction : {"increasing", "decreasing"}) {
+      const Json names = provenance.value(direction, Json::array());
+      if (std::ranges::count(names, Json(type.name)) > 0) {
+        json["monotone"] = direction;
+      }
+    }
     if (model.summaries().empty()) continue;
     const ColumnSummary& summary = model.summaries()[j];
     json["missing"] = summary.missing_share;

@@ -26,8 +26,9 @@ TableOptions options_for(const Model& model, const ExplainOptions& options, cons
   Json saved = parse_json(model.provenance());
   if (saved["weight"].is_string()) table.weight = saved["weight"];
   if (options.weight_kind == WeightKind::by_value &&
-      saved["weight_kind"] == name_of(WeightKind::sampling))
+      saved["weight_kind"] == name_of(WeightKind::sampling)) {
     table.weight_kind = WeightKind::sampling;
+  }
   return table;
 }
 

@@ -24,6 +24,9 @@ Json provenance_of(const Table& table, const FitOptions& options) {
     json["weight"] = table.weight_name;
     json["weight_kind"] = name_of(table.weight_kind);
   }
+  for (const auto& [name, direction] : table.directions) {
+    json[direction > 0 ? "increasing" : "decreasing"].push_back(name);
+  }
   if (table.read.missing) json["missing"] = *table.read.missing;
   if (table.costs != distance_costs(table.levels.values)) json["cost"] = table.costs.cells();
   return json;
@@ -41,8 +44,9 @@ void suit_columns(Table& table, const WantedColumns& wanted) {
   });
   if (table.features.columns.empty()) throw Error("no column is left to predict from");
   for (Column& column : table.features.columns) {
-    if (must_become_labels(column, wanted))
+    if (must_become_labels(column, wanted)) {
       column.cells = as_categories({{}, std::move(column.cells)});
+    }
   }
 }
 

@@ -31,7 +31,8 @@ Table labels_of(const Table& table, std::span<const std::size_t> rows) {
           .groups = {gather(table.groups.keys, rows), {.name = table.groups.shown.name}},
           .read = table.read,
           .notes = table.notes,
-          .on_request = table.on_request};
+          .on_request = table.on_request,
+          .directions = table.directions};
 }
 
 TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context& context)
@@ -62,7 +63,9 @@ void TrainingRows::lay_out(const FitOptions& options) {
     names_.push_back(column.name.c_str());
     const auto& categories = categories_.emplace_back(pointers_to(column.categories.entries()));
     columns_.push_back({.kind = static_cast<ordkit_column_kind>(column.kind),
-                        .reserved = 0,
+                        .direction = table_.directions.contains(column.name)
+                                         ? table_.directions.at(column.name)
+                                         : 0,
                         .category_count = categories.size(),
                         .categories = categories.data()});
   }

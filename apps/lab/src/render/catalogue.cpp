@@ -39,6 +39,7 @@ std::string details_text(const Plugin& plugin) {
   }
   if (about.kind == Kind::regressor || about.kind == Kind::model) {
     facts.add({"categories", about.takes_categories ? "as codes" : "as indicators"});
+    facts.add({"monotone columns", about.keeps_monotone ? "kept" : "refused"});
   }
   facts.add({"library", plugin.path.string()});
   std::string out =
@@ -59,6 +60,7 @@ std::string details_markdown(const Descriptor& about) {
   std::string out = concat("\n### ", about.name, "\n\n", about.summary, ".");
   if (about.example != about.name) out += concat(" Example: `", about.example, "`.");
   if (!about.takes_weights && about.kind != Kind::splitter) out += " It refuses weights.";
+  if (about.keeps_monotone) out += " It keeps columns monotone.";
   out += "\n";
   if (!about.parameters.empty()) {
     out += "\n| parameter | default | takes | tuned over | meaning |\n|---|---|---|---|---|\n";

@@ -88,7 +88,7 @@ std::string report_text(const Json& report, const std::string& role, const std::
   std::vector<std::string> settings;
   const Json parameters = report.value("parameters", Json::object());
   for (const auto& [key, value] : parameters.items()) {
-    if (value != "") settings.push_back(concat(key, "=", show(value)));
+    if (!show(value).empty()) settings.push_back(concat(key, "=", show(value)));
   }
   std::string out =
       concat("\n", line(indent, concat(role, report.value("name", ""),
@@ -114,7 +114,9 @@ std::string schema_text(const Json& columns) {
   table.add({"column", "kind", "missing", "values in training"});
   for (const Json& column : columns) {
     if (!column.contains("missing")) return "";
-    table.add({column["column"], column["kind"],
+    table.add({column["column"],
+               show(column["kind"]) +
+                   (column.contains("monotone") ? ", " + show(column["monotone"]) : ""),
                fmt::format("{:.1f}%", 100 * column.value("missing", 0.0)), column["values"]});
   }
   return columns.empty() ? "" : "\n" + table.text("  ");
@@ -169,6 +171,17 @@ std::string effects_text(const Json& explanation) {
 }
 
 }  // namespace
+
+std::string expected_error_text(std::string_view report) {
+  const Json json = parse_json(report);
+  for (const Json& scalar : json.at("scalars")) {
+    if (scalar.is_object() && scalar.value("name", Json()) == "out-of-fold mae") {
+      return concat("; its MAE on rows that it had not seen was ",
+                    show(scalar.value("value", Json()), 3));
+    }
+  }
+  return "";
+}
 
 std::string explanation_text(std::string_view json) {
   const Json explanation = parse_json(json);

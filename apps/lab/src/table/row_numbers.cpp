@@ -33,8 +33,9 @@ struct Names {
 
 std::vector<double> steps_of(std::span<const double> values) {
   std::vector<double> steps;
-  for (std::size_t i = 1; i < values.size(); ++i)
+  for (std::size_t i = 1; i < values.size(); ++i) {
     steps.push_back(std::abs(values[i] - values[i - 1]));
+  }
   std::ranges::sort(steps);
   return steps;
 }
@@ -83,12 +84,13 @@ bool numbers_the_rows(const Column& column) {
 
   // Copied rows repeat their numbers.
   static const Names names;
-  if (is_named(column, names.key) || is_named(column, names.camel_case_key))
+  if (is_named(column, names.key) || is_named(column, names.camel_case_key)) {
     return is_sorted || share >= 0.4;
+  }
   if (share < 0.95 || is_named(column, names.measurement)) return false;
   if (is_named(column, names.likely_key) && share > 0.98) return true;
   if (is_sorted) {
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    values.erase(std::ranges::unique(values).begin(), values.end());
     return has_even_steps(values);
   }
   // Shuffled: no measurement fills half its range with hardly a tie.

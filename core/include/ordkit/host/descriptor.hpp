@@ -49,6 +49,7 @@ struct Descriptor {
   bool takes_weights = false;
   bool takes_categories = false;
   bool takes_group_column = false;
+  bool keeps_monotone = false;
   bool learns = true;
   bool gives_probabilities = true;
   std::uint32_t state_version = 1;

@@ -94,7 +94,7 @@ inline RowSets related_rows(const Dataset& data) {
   RowSets groups = RowSets::of_keys(data.rows(), data.groups);
   const Copies copies(data);
   if (!copies.exist()) return groups;
-  RowSets joined = groups.joined_with(copies.sets());
+  const RowSets joined = groups.joined_with(copies.sets());
   const bool are_chained =
       !data.groups.empty() && joined.count() < std::max<std::size_t>(groups.count() / 10, 10);
   return are_chained ? groups : joined;

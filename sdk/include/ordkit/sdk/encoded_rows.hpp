@@ -28,6 +28,7 @@ struct InputInfo {
   enum class Type : std::uint8_t {
     number,
     mean,
+    order,  ///< Of few categories, in steps of 1 around 0.
     flag,
     indicator,
     reference,  ///< The first of a complete set of indicators, which the others determine.
@@ -89,8 +90,11 @@ public:
     }
     const double levels_span = data_.level_values.back() - data_.level_values.front();
     for (const Encoder::Lookup& lookup : encoder_.lookups_) {
-      add(data_.column_name(lookup.column) + " (mean level)", InputInfo::Type::mean, lookup.column,
-          0, per_deviation_ / levels_span);
+      const auto place = static_cast<std::size_t>(&lookup - encoder_.lookups_.data());
+      const bool is_mean = std::ranges::count(cross_fitted_, place, &CrossFitted::first) > 0;
+      add(data_.column_name(lookup.column) + " (mean level)",
+          is_mean ? InputInfo::Type::mean : InputInfo::Type::order, lookup.column, 0,
+          per_deviation_ / levels_span);
     }
     for (const auto& [column, share] : encoder_.flags_) {
       add(slot_name(data_, column, missing_slot), InputInfo::Type::flag, column, share, 1);
@@ -108,6 +112,9 @@ public:
   }
 
 private:
+  /// A lookup's place, and its value for each row.
+  using CrossFitted = std::pair<std::size_t, std::vector<float>>;
+
   /// Up to this many categories each have rows enough to be learned apart. It also bounds a
   /// column's indicators, so it falls if there are very many such columns.
   [[nodiscard]] std::size_t few_categories() const {
@@ -207,8 +214,7 @@ private:
   Encoder encoder_;
   std::optional<CategoryMeans> means_;
   double per_deviation_ = 0;
-  /// A lookup's place, and its value for each row.
-  std::vector<std::pair<std::size_t, std::vector<float>>> cross_fitted_;
+  std::vector<CrossFitted> cross_fitted_;
 };
 
 }  // namespace ordkit

@@ -35,6 +35,8 @@ struct About {
   bool takes_categories = false;
   /// If set, the column that holds the rows' groups comes as a feature too.
   bool takes_group_column = false;
+  /// Unless this is set, the host refuses columns with a `direction`, so none is ever ignored.
+  bool keeps_monotone = false;
   /// False if the result ignores the training ranks, which spares a composite its inner folds.
   bool learns = true;
   /// False for a model that never has probabilities, so that a host can tell before fitting.
@@ -102,6 +104,7 @@ private:
                              {"takes_weights", about.takes_weights},
                              {"takes_categories", about.takes_categories},
                              {"takes_group_column", about.takes_group_column},
+                             {"keeps_monotone", about.keeps_monotone},
                              {"learns", about.learns},
                              {"gives_probabilities", about.gives_probabilities},
                              {"state_version", about.state_version},

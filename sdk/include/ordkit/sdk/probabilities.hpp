@@ -55,6 +55,12 @@ public:
       rule_ = DecisionRule::cost;
       costs_ = balanced_costs(std::move(mistakes), data).release();
     }
+    if (data.has_directions() && !follows_the_distribution(data.levels())) {
+      throw Error(
+          "cannot keep the level monotone with decision=mode, --balance, or a --cost that does not "
+          "grow with the distance; "
+          "a regressor with a mapper can, as in boost+exact");
+    }
   }
 
   explicit Decision(Reader& in)
@@ -78,6 +84,20 @@ public:
   }
 
 private:
+  /// Whether the choice never falls as probability moves upward. That holds if each step up saves
+  /// the more, the higher the truth is.
+  [[nodiscard]] bool follows_the_distribution(std::size_t levels) const {
+    if (rule_ == DecisionRule::mode) return levels == 2;
+    const MatrixView costs(costs_.data(), costs_.empty() ? 0 : levels, levels);
+    for (std::size_t truth = 1; truth < costs.rows(); ++truth) {
+      for (std::size_t k = 1; k < levels; ++k) {
+        const double here = costs(truth, k) + costs(truth - 1, k - 1);
+        if (here > (1 + 1e-12) * (costs(truth, k - 1) + costs(truth - 1, k))) return false;
+      }
+    }
+    return true;
+  }
+
   /// The median minimises the expected distance, whatever the level values.
   static Rank median(std::span<const double> p) {
     std::size_t k = 0;

@@ -25,7 +25,8 @@ double total_count(const std::vector<WeightedValue>& values) {
 double sample_quantile(const std::vector<WeightedValue>& values, double share) {
   const auto nth = [&](double place) {
     for (const auto& [value, count] : values) {
-      if ((place -= count) < 0) return value;
+      place -= count;
+      if (place < 0) return value;
     }
     return values.back().value;
   };
@@ -71,8 +72,9 @@ private:
 
 bool has_more_distinct(const std::vector<WeightedValue>& values, std::size_t count) {
   std::size_t steps = 0;
-  for (std::size_t i = 1; i < values.size(); ++i)
+  for (std::size_t i = 1; i < values.size(); ++i) {
     steps += values[i].value > values[i - 1].value ? 1 : 0;
+  }
   return steps >= count && std::isnormal(values.back().value - values.front().value);
 }
 

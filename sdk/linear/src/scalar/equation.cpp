@@ -85,8 +85,9 @@ void Equation::check(const Reader& in) const {
                       (!parameters.empty() && covariance_root.size() % parameters.size() == 0),
                   "the covariance");
   for (const Combination& combination : unsupported) {
-    for (const auto& [input, weight] : combination)
+    for (const auto& [input, weight] : combination) {
       Reader::require(are_inputs({input}), "a combination of inputs");
+    }
   }
   for (const Intercepts& each : intercepts) {
     const std::size_t with_errors = covariance_root.empty() ? 0 : each.keys.size();

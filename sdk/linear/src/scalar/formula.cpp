@@ -64,8 +64,9 @@ public:
     if (in_.at_end()) return {};
     skip_target();
     const TermList terms = sum(0);
-    if (in_.sees('|'))
+    if (in_.sees('|')) {
       in_.fail(in_.place(), "a random intercept needs its brackets, as in + (1|site)");
+    }
     if (in_.sees('%')) in_.fail(in_.place(), "for b %in% a, write a/b");
     if (!in_.at_end()) {
       in_.fail(in_.place(),
@@ -85,8 +86,9 @@ private:
   void skip_target() {
     if (in_.accept("~") || in_.sees('(') || in_.sees('-')) return;
     const Word first = in_.word("a column");
-    if (!in_.accept("~")) return in_.go_to(0);
-    if (std::ranges::count(names_, first.text) > 0) {
+    if (!in_.accept("~")) {
+      in_.go_to(0);
+    } else if (std::ranges::count(names_, first.text) > 0) {
       in_.fail(first.place, quote(first.text), " is a feature; --target names what is predicted");
     }
   }
@@ -136,7 +138,7 @@ private:
   }
 
   TermList power(int depth) {
-    const TermList base = atom(depth);
+    TermList base = atom(depth);
     const std::size_t place = in_.place();
     if (!in_.accept("^")) return base;
     if (base.items().size() < 2) {
@@ -199,8 +201,9 @@ private:
       in_.accept(is_poly ? "degree=" : "df=");
       symbol.argument = whole_number(1, is_poly ? 10 : 30);
     }
-    if (!in_.accept(")"))
+    if (!in_.accept(")")) {
       in_.fail(in_.place(), "expected ')', since ", function.text, " takes no more");
+    }
     return symbol;
   }
 
@@ -229,8 +232,9 @@ private:
   /// After "(1|". Wards within sites, a/b, are a and a:b.
   void read_groupings() {
     const auto add = [&](const Grouping& grouping) {
-      if (std::ranges::count(formula_.groupings, grouping) == 0)
+      if (std::ranges::count(formula_.groupings, grouping) == 0) {
         formula_.groupings.push_back(grouping);
+      }
     };
     Grouping columns;
     for (bool has_more = true; has_more;) {
@@ -310,8 +314,9 @@ private:
 }  // namespace
 
 std::string Symbol::name(const Dataset& data) const {
-  if (transform == Transform::none || transform == Transform::factor)
+  if (transform == Transform::none || transform == Transform::factor) {
     return data.column_name(column);
+  }
   const char* const before = transform != Transform::log ? "," : "+";
   const std::string rest = argument == 0 ? "" : concat(argument > 0 ? before : "", argument);
   return concat(function_names[static_cast<std::size_t>(transform) - 1], "(",

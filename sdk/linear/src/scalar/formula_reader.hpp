@@ -49,14 +49,10 @@ public:
   /// Takes these marks, with any spaces between them, or nothing.
   bool accept(std::string_view marks) {
     const std::size_t start = at_;
-    for (const char mark : marks) {
-      if (!sees(mark)) {
-        at_ = start;
-        return false;
-      }
-      ++at_;
-    }
-    return true;
+    std::size_t taken = 0;
+    for (; taken < marks.size() && sees(marks[taken]); ++taken) ++at_;
+    if (taken < marks.size()) at_ = start;
+    return taken == marks.size();
   }
 
   void expect(std::string_view marks) {

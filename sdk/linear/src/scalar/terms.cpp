@@ -21,6 +21,21 @@ bool has_margin(Product term, const Symbol& factor, std::span<const Product> ear
          std::ranges::any_of(earlier, [&](const Product& other) { return contains(other, term); });
 }
 
+/// Throws for a monotone column in a term that one sign cannot keep so.
+int direction_of(const Product& symbols, Role role, const Dataset& data) {
+  for (const auto& [column, transform, argument] : symbols) {
+    if (data.direction(column) == 0) continue;
+    if (symbols.size() == 1 && role == Role::location &&
+        (transform == Transform::none || transform == Transform::log ||
+         transform == Transform::center)) {
+      return data.direction(column);
+    }
+    throw Error("can keep ", data.column_name(column),
+                " monotone only as a plain term of formula, or in log or center");
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::vector<std::size_t> Formulas::columns() const {
@@ -29,8 +44,9 @@ std::vector<std::size_t> Formulas::columns() const {
     for (const Product& term : formula->terms) {
       for (const Symbol& symbol : term) found.insert(symbol.column);
     }
-    for (const Grouping& grouping : formula->groupings)
+    for (const Grouping& grouping : formula->groupings) {
       found.insert(grouping.begin(), grouping.end());
+    }
   }
   return {found.begin(), found.end()};
 }
@@ -89,9 +105,11 @@ void Terms::add_encoded(std::vector<Product>& location) {
   inputs = Inputs(encoded_.emplace(data, Encoding::linear, Scaling::zscore, is_plain).encoder());
   labels.resize(inputs.width());
   for (const InputInfo& input : encoded_->describe()) {
-    labels[1 + input.input] = {.name = input.name,
-                               .is_measure = input.type == InputInfo::Type::number,
-                               .scale = {input.origin, input.factor}};
+    labels[1 + input.input] = {
+        .name = input.name,
+        .is_measure = input.type == InputInfo::Type::number,
+        .scale = {input.origin, input.factor},
+        .direction = input.type == InputInfo::Type::number ? data.direction(input.column) : 0};
     if (input.type == InputInfo::Type::reference) {
       references.push_back(input.name);
     } else {
@@ -129,6 +147,7 @@ void Terms::add_term(const Product& symbols, Role role, std::span<const Product>
     term.inputs.push_back(static_cast<Index>(inputs.width()));
     inputs.add_product(partial.slots);
     labels.push_back({std::move(partial.name), factors == symbols.size(), factors == 0});
+    labels.back().direction = direction_of(symbols, role, observed_->data);
   }
 }
 

@@ -12,6 +12,9 @@ namespace ordkit::lab {
 std::string comparison_text(std::string_view json);
 std::string explanation_text(std::string_view json);
 
+/// The end of a sentence, if a component's report has the scalar "out-of-fold mae". Else empty.
+std::string expected_error_text(std::string_view report);
+
 /// One page that works offline, from a comparison, an explanation, or {"comparisons": [...]}.
 std::string html_report(std::string_view json);
 

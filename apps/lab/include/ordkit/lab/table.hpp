@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ struct TableOptions {
   ReadOptions read{};
   /// The specs that will be fitted. A column that one of them asks for is not left out.
   std::vector<std::string> models{};
+  /// Features whose rise must never lower a prediction, and never raise one.
+  std::vector<std::string> increasing{}, decreasing{};
 };
 
 /// A column that says something about each row, such as its date or its group.
@@ -53,6 +56,8 @@ struct Table {
   std::vector<std::string> notes{};  ///< Which columns were left out, and why.
   /// Features that would have been left out, and that only the models which ask for them get.
   std::vector<std::string> on_request{};
+  std::map<std::string, int>
+      directions{};  ///< 1 for each increasing feature, and -1 for each decreasing.
 
   [[nodiscard]] std::size_t rows() const { return ranks.size(); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }

@@ -48,7 +48,13 @@ protected:
     std::vector<Equation> equations;  ///< The main one, and any for rows with missing values.
   };
 
-  Model(const Formulas& formulas, bool is_penalised, DecisionRule rule, const Dataset& data,
+  struct Settings {
+    Link link = Link::logit;
+    DecisionRule decision = DecisionRule::cost;
+    double l2 = 0;
+  };
+
+  Model(const Formulas& formulas, const Settings& settings, const Dataset& data,
         const Context& context, const Method& method);
   Model(State state, std::size_t levels) : state_(std::move(state)), levels_(levels) {}
 

@@ -46,6 +46,7 @@ struct Label {
   bool is_measure = false;    ///< It has no factor in it.
   Inputs::Scale scale{};
   bool has_two_values = false;
+  int direction = 0;  ///< The sign that its slope must have, if any.
 };
 
 /// The dataset's rows, with what is worth working out only once.

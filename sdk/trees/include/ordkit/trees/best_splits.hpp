@@ -26,12 +26,8 @@ public:
     return beyond >= max_bins;
   }
 
-  /// Midway between the nearest values.
   [[nodiscard]] float threshold() const {
-    const float below = column_.highest[last_bin_ + 1 + nearest_left_];
-    const float above = column_.lowest[last_bin_ + 1 + nearest_right_];
-    const float middle = (below + above) / 2;
-    return middle < above ? middle : below;
+    return column_.threshold(last_bin_ + 1 + nearest_left_, last_bin_ + 1 + nearest_right_);
   }
 
 private:
@@ -49,7 +45,9 @@ public:
       : histogram_(static_cast<float>(options.min_leaf)),
         set_(set),
         min_leaf_(static_cast<float>(options.min_leaf)),
-        draw_(set.columns, options) {}
+        draw_(set.columns, options.features) {}
+
+  FeatureDraw& draw() { return draw_; }
 
   Choice find(std::span<const Sample> samples, Random& random) {
     bool is_started = false;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "ordkit/report.hpp"
+#include "ordkit/trees/forest_tree.hpp"
 #include "ordkit/trees/training_set.hpp"
-#include "ordkit/trees/tree.hpp"
 
 namespace ordkit::trees {
 
@@ -32,7 +32,7 @@ private:
   std::size_t levels_;
   Encoder encoder_;
   std::size_t trees_each_;
-  std::vector<Tree> trees_;
+  std::vector<ForestTree> trees_;
 };
 
 }  // namespace ordkit::trees

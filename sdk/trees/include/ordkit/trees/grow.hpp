@@ -3,13 +3,13 @@
 
 #include <cstdint>
 
+#include "ordkit/trees/forest_tree.hpp"
 #include "ordkit/trees/training_set.hpp"
-#include "ordkit/trees/tree.hpp"
 
 namespace ordkit::trees {
 
 /// Splits until a node is pure in the target, or too small, or no feature varies in it.
-Tree grow_tree(const TrainingSet& set, const Target& target, const ForestOptions& options,
-               std::uint64_t seed);
+ForestTree grow_tree(const TrainingSet& set, const Target& target, const ForestOptions& options,
+                     std::uint64_t seed, const Context& context);
 
 }  // namespace ordkit::trees

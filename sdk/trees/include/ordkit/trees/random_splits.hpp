@@ -33,7 +33,7 @@ public:
   RandomSplits(const TrainingSet& set, const ForestOptions& options)
       : set_(set),
         min_leaf_(static_cast<float>(options.min_leaf)),
-        draw_(set.columns, options),
+        draw_(set.columns, options.features),
         lows_(set.row_step),
         highs_(set.row_step),
         thresholds_(set.row_step),
@@ -41,6 +41,8 @@ public:
         missing_(set.row_step),
         goes_left_(set.row_step),
         drawn_(set.columns + 1) {}
+
+  FeatureDraw& draw() { return draw_; }
 
   Choice find(std::span<const Sample> samples, Random& random) {
     for (std::size_t j = 0; j < set_.row_step; j += simd::lanes) measure_ranges(samples, j);

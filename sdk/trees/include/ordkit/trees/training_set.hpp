@@ -7,21 +7,18 @@
 #include <span>
 #include <vector>
 
-#include "ordkit/sdk/encoded_rows.hpp"
-#include "ordkit/simd/simd.hpp"
+#include "ordkit/trees/bins.hpp"
 #include "ordkit/trees/options.hpp"
 
 namespace ordkit::trees {
 
 inline constexpr std::size_t max_bins = 1'024;
 
-struct BinnedColumn {
-  std::vector<std::uint16_t> bins;  ///< For each row.
-  std::vector<float> lowest;        ///< For each bin, as is `highest`.
-  std::vector<float> highest;
+struct BinnedColumn : Bins {
+  std::vector<std::uint16_t> bins{};  ///< For each row.
   /// In a histogram, each lane of a vector has a run of this many consecutive bins.
   std::size_t run = 1;
-  std::vector<std::uint16_t> slots;  ///< For each row, its bin's place in such a histogram.
+  std::vector<std::uint16_t> slots{};  ///< For each row, its bin's place in such a histogram.
 };
 
 struct TrainingSet {
@@ -30,6 +27,7 @@ struct TrainingSet {
 
   std::size_t columns;
   std::size_t levels;
+  std::vector<Feature> features;
   std::vector<std::uint32_t> ranks;  ///< Increasing.
   std::vector<float> weights;        ///< Their mean is 1.
   std::vector<BinnedColumn> binned;  ///< Missing values, if there are any, have the first bin.
