@@ -33,19 +33,17 @@ public:
 
   void differentiate(const Batch& rows, std::span<float> gradients,
                      std::span<float> curvatures) override {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      gradients[i] = rows.scores[i] - targets_[rows.ranks[i]];
-    }
+    for (std::size_t i = 0; i < rows.size(); i += simd::lanes) simd::store(&gradients[i], misses(rows, i));
     std::ranges::fill(curvatures, 1.0F);
   }
 
   [[nodiscard]] double total_error(const Batch& rows) const override {
-    double sum = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const float miss = rows.scores[i] - targets_[rows.ranks[i]];
-      sum += rows.weights[i] * miss * miss;
+    simd::Floats sum{};
+    for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
+      const simd::Floats miss = misses(rows, i);
+      sum += simd::load(&rows.weights[i]) * miss * miss;
     }
-    return sum;
+    return simd::sum(sum);
   }
   [[nodiscard]] double error_from_mean(double mean) const override {
     return step_ * std::sqrt(mean);
@@ -53,6 +51,12 @@ public:
   [[nodiscard]] const char* error_name() const override { return "RMSE"; }
 
 private:
+  [[nodiscard]] simd::Floats misses(const Batch& rows, std::size_t first) const {
+    simd::Floats targets{};
+    for (std::size_t lane = 0; lane < simd::lanes; ++lane) targets[lane] = targets_[rows.ranks[first + lane]];
+    return simd::load(&rows.scores[first]) - targets;
+  }
+
   double step_;
   std::vector<float> targets_;
 };

@@ -11,8 +11,7 @@ BinnedRows::BinnedRows(const EncodedRows& encoded, const Dataset& data,
     : count(order.size()),
       features(features_of(encoded, data)),
       bins(features.size()),
-      row_step(simd::round_up(features.size(), feature_group)),
-      by_row(count * row_step),
+      by_row(count * features.size()),
       by_column(features.size()) {
   constexpr std::size_t rows_at_once = 4'096;
   std::vector<std::vector<float>> columns(features.size());
@@ -39,13 +38,10 @@ BinnedRows::BinnedRows(const EncodedRows& encoded, const Dataset& data,
   });
   context.parallel_chunks(count, rows_at_once, [&](std::size_t begin, std::size_t end) {
     for (std::size_t j = 0; j < by_column.size(); ++j) {
-      for (std::size_t i = begin; i < end; ++i) by_row[i * row_step + j] = by_column[j][i];
+      for (std::size_t i = begin; i < end; ++i) by_row[i * features.size() + j] = by_column[j][i];
     }
   });
-  for (std::size_t j = 0; j < row_step; ++j) {
-    starts.push_back(starts.back() + 1 +
-                     static_cast<std::uint32_t>(j < bins.size() ? bins[j].size() : 0));
-  }
+  for (const Bins& each : bins) starts.push_back(starts.back() + 1 + static_cast<std::uint32_t>(each.size()));
 }
 
 float BinnedRows::threshold_after(std::size_t feature, std::size_t byte) const {

@@ -109,7 +109,7 @@ public:
 private:
   template <class Visit>
   void for_parts(std::size_t count, const Visit& visit) {
-    context_.parallel_chunks(count, Outputs == 1 ? 8 : 2, [&](std::size_t begin, std::size_t end) {
+    context_.parallel_chunks(count, Outputs == 1 ? 4 : 2, [&](std::size_t begin, std::size_t end) {
       for (std::size_t p = begin; p < end; ++p) visit(parts_[p], p);
     });
   }
@@ -171,8 +171,8 @@ private:
                                                 simd::Ints),
                         simd::Ints{} + 1);
           for (std::size_t lane = 0; lane < std::min(simd::lanes, part.count - i); ++lane) {
-            out[i + lane].lanes[k] = gradient[lane];
-            out[i + lane].lanes[Outputs + k] = curvature[lane];
+            out[i + lane].lanes[k] = curvature[lane];
+            out[i + lane].lanes[Outputs + k] = gradient[lane];
           }
         }
       }

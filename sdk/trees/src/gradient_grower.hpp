@@ -23,8 +23,7 @@ public:
         training_rows_(training_rows),
         options_(options),
         context_(context),
-        rows_(table.count),
-        spare_(table.count),
+        rows_(2 * table.count),
         leaf_of_row_(table.count, 1),
         nodes_(std::size_t{2} << options.depth),
         steps_(nodes_.size()) {}
@@ -35,7 +34,7 @@ public:
     rule_ = rule;
     seed_ = seed;
     const std::size_t drawn = draw_rows();
-    Branch root{.drawn = std::span(rows_).first(drawn), .others = std::span(rows_).subspan(drawn)};
+    Branch root{.drawn = std::span(rows_).first(drawn), .others = std::span(rows_).subspan(drawn, table_.count - drawn)};
     root.histogram = histogram_of(root.drawn);
     for (std::size_t byte = 0; byte < table_.starts[1]; ++byte) root.total += root.histogram[byte];
     split_or_end(root);
@@ -65,19 +64,17 @@ private:
 
   /// Puts the drawn rows first, and gives their number.
   std::size_t draw_rows() {
+    std::iota(rows_.data(), rows_.data() + table_.count, 0);
+    if (options_.rows == 1) return training_rows_;
     const auto limit = static_cast<std::uint64_t>(options_.rows * 0x1p16);
     Random random(derive_seed(seed_, 0));
     std::uint64_t bits = 0;
     std::size_t drawn = 0;
     for (std::uint32_t row = 0; row < training_rows_; ++row) {
       bits = row % 4 == 0 ? random.next() : bits >> 16U;
-      rows_[drawn] = spare_[row - drawn] = row;
+      rows_[drawn] = rows_[training_rows_ - 1 - (row - drawn)] = row;
       drawn += (bits & 0xffffU) < limit ? 1 : 0;
     }
-    std::copy_n(spare_.begin(), training_rows_ - drawn,
-                rows_.begin() + static_cast<std::ptrdiff_t>(drawn));
-    std::iota(rows_.begin() + static_cast<std::ptrdiff_t>(training_rows_), rows_.end(),
-              training_rows_);
     return drawn;
   }
 
@@ -100,7 +97,7 @@ private:
     // A part must be worth its own histogram too.
     const std::size_t part_cells = worth_a_thread + 8 * std::size_t{table_.starts.back()};
     const std::size_t parts =
-        std::min(context_.threads(), rows.size() * table_.row_step / part_cells);
+        std::min(context_.threads(), rows.size() * table_.features.size() / part_cells);
     Histogram whole = empty_histogram();
     if (parts <= 1) {
       fill_histogram(table_, gradients_, rows, whole.data());
@@ -168,7 +165,8 @@ private:
     for (std::size_t bin = 0; bin < larger.histogram.size(); ++bin) {
       larger.histogram[bin] -= smaller.histogram[bin];
     }
-    if (smaller.drawn.size() * table_.row_step < worth_a_thread) {
+    const std::size_t depths_left = options_.depth + 1 - std::bit_width(smaller.number);
+    if (depths_left * (smaller.drawn.size() * table_.features.size() + 4 * smaller.histogram.size()) < worth_a_thread) {
       for (Branch& child : children) split_or_end(child);
     } else {
       context_.parallel_for(2, [&](std::size_t side) { split_or_end(children[side]); });
@@ -200,18 +198,18 @@ private:
     return children;
   }
 
-  /// Stable, and without a branch.
-  std::pair<RowSpan, RowSpan> partition(RowSpan rows, const std::uint8_t* bytes,
-                                        const GradientSplit<Outputs>& split) {
-    std::uint32_t* const right = spare_.data() + (rows.data() - rows_.data());
+  /// Without a branch, into the same places of the other buffer, from both ends.
+  std::pair<RowSpan, RowSpan> partition(RowSpan rows, const std::uint8_t* bytes, const GradientSplit<Outputs>& split) {
+    if (rows.empty()) return {};
+    const bool is_in_first = rows.data() < rows_.data() + table_.count;
+    const RowSpan out(is_in_first ? rows.data() + table_.count : rows.data() - table_.count, rows.size());
     std::size_t on_right = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const std::uint32_t row = rows[i];
-      rows[i - on_right] = right[on_right] = row;
+      out[i - on_right] = out[out.size() - 1 - on_right] = row;
       on_right += split.goes_right[bytes[row]];
     }
-    std::copy_n(right, on_right, rows.last(on_right).begin());
-    return {rows.first(rows.size() - on_right), rows.last(on_right)};
+    return {out.first(out.size() - on_right), out.last(on_right)};
   }
 
   [[nodiscard]] Node node_for(const GradientSplit<Outputs>& split) const {
@@ -256,7 +254,8 @@ private:
   std::size_t training_rows_;
   const BoostOptions& options_;
   const Context& context_;
-  std::vector<std::uint32_t> rows_, spare_, leaf_of_row_;
+  std::vector<std::uint32_t> rows_;  ///< Two buffers, which the depths use in turn.
+  std::vector<std::uint32_t> leaf_of_row_;
   std::vector<std::optional<Node>> nodes_;  ///< Nothing for a leaf.
   std::vector<Steps> steps_;
   std::mutex mutex_;

@@ -11,9 +11,6 @@
 
 namespace ordkit::trees {
 
-/// Histograms are filled for this many features at a time, which keeps those in the cache.
-inline constexpr std::size_t feature_group = 8;
-
 /// Byte 0 stands for a missing value, and byte b + 1 for bin b.
 struct BinnedRows {
   /// With the two thresholds that part the missing values from all the rest, the bins' then fit
@@ -29,8 +26,7 @@ struct BinnedRows {
   std::size_t count;
   std::vector<Feature> features;
   std::vector<Bins> bins;
-  std::size_t row_step;  ///< Rows are padded to whole groups of features.
-  /// Where each feature's bytes start in a histogram, with those of the padding; then its size.
+  /// Where each feature's bytes start in a histogram; then its size.
   std::vector<std::uint32_t> starts{0};
   std::vector<std::uint8_t> by_row;
   std::vector<std::vector<std::uint8_t>> by_column;

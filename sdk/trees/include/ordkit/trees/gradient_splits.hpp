@@ -173,8 +173,8 @@ private:
       Floats left_weight{};
       Floats right_weight{};
       for (std::size_t k = 0; k < std::min(Outputs, rule_.outputs); ++k) {
-        const simd::Ints gradient = simd::load(&lefts_[k][first]) + extra.gradient(k);
-        const simd::Ints curvature = simd::load(&lefts_[Outputs + k][first]) + extra.curvature(k);
+        const simd::Ints gradient = simd::load(&lefts_[Outputs + k][first]) + extra.gradient(k);
+        const simd::Ints curvature = simd::load(&lefts_[k][first]) + extra.curvature(k);
         const Side left = side_of(gradient, curvature);
         const Side right = side_of(total_.gradient(k) - gradient, total_.curvature(k) - curvature);
         left_weight += left.curvature;
@@ -193,7 +193,7 @@ private:
         }
       }
       if (simd::lanes_at_most(gains, simd::all(best_.gain)) == (1U << simd::lanes) - 1) continue;
-      const simd::Ints left_rows = simd::load(&lefts_[Outputs][first]) + extra.curvature(0);
+      const simd::Ints left_rows = simd::load(&lefts_[0][first]) + extra.curvature(0);
       const simd::Ints is_allowed =
           simd::min(left_weight, right_weight) >= least && left_rows > 0 &&
           left_rows < total_.curvature(0) &&

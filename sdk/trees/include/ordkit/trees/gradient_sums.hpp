@@ -5,8 +5,9 @@
 #pragma once
 
 #include <array>
-#include <cstring>
+#include <bit>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ordkit/trees/binned_rows.hpp"
@@ -20,44 +21,59 @@ struct IntLanes {
 
 template <std::size_t Outputs>
 struct alignas(8 * Outputs) GradientSums {
-  void operator+=(const GradientSums& other) { lanes += other.lanes; }
+  void operator+=(const GradientSums& other) {
+    if constexpr (Outputs == 1) {
+      // One instruction. A curvature is never negative, so nothing carries into the gradient.
+      lanes = std::bit_cast<Lanes>(std::bit_cast<std::uint64_t>(lanes) + std::bit_cast<std::uint64_t>(other.lanes));
+    } else {
+      lanes += other.lanes;
+    }
+  }
   void operator-=(const GradientSums& other) { lanes -= other.lanes; }
 
-  [[nodiscard]] std::int32_t gradient(std::size_t output) const { return lanes[output]; }
-  [[nodiscard]] std::int32_t curvature(std::size_t output) const { return lanes[Outputs + output]; }
+  [[nodiscard]] std::int32_t gradient(std::size_t output) const { return lanes[Outputs + output]; }
+  [[nodiscard]] std::int32_t curvature(std::size_t output) const { return lanes[output]; }
   /// Each row adds at least 1 to the first curvature.
   [[nodiscard]] bool has_rows() const { return curvature(0) > 0; }
 
-  typename IntLanes<2 * Outputs>::Type lanes;
+  using Lanes = typename IntLanes<2 * Outputs>::Type;
+  Lanes lanes;  ///< The curvatures, then the gradients.
 };
 
 template <std::size_t Outputs>
 using GradientHistogram = std::vector<GradientSums<Outputs>>;
 
-/// Adds the rows' gradients to the bins of all their cells.
+/// Adds the rows' gradients to their bins of `Count` features, from the `first` on.
+template <std::size_t Outputs, std::size_t Count>
+void fill_some_features(const BinnedRows& table, std::size_t first, const GradientSums<Outputs>* gradients,
+                        std::span<const std::uint32_t> rows, GradientSums<Outputs>* histogram) {
+  const std::uint8_t* const bytes = table.by_row.data() + first;
+  const std::size_t row_step = table.features.size();
+  std::array<GradientSums<Outputs>*, Count> bins{};
+  for (std::size_t j = 0; j < Count; ++j) bins[j] = histogram + table.starts[first + j];
+  for (const std::size_t row : rows) {
+    const GradientSums<Outputs> gradient = gradients[row];
+    const std::uint8_t* const cells = bytes + row * row_step;
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < Count; ++j) bins[j][cells[j]] += gradient;
+  }
+}
+
+/// A few rows and features at a time, which keeps both in the cache.
 template <std::size_t Outputs>
 void fill_histogram(const BinnedRows& table, const GradientSums<Outputs>* gradients,
                     std::span<const std::uint32_t> rows, GradientSums<Outputs>* histogram) {
   constexpr std::size_t rows_at_once = 512;
-  constexpr std::size_t ahead = 16;
-  const std::uint8_t* const bytes = table.by_row.data();
-  const std::size_t row_step = table.row_step;
+  constexpr auto by_count = []<std::size_t... Less>(std::index_sequence<Less...>) {
+    return std::array{fill_some_features<Outputs, Less + 1>...};
+  }(std::make_index_sequence<8>());
+  const std::size_t width = table.features.size();
+  const std::size_t groups = (width + by_count.size() - 1) / by_count.size();
   for (std::size_t begin = 0; begin < rows.size(); begin += rows_at_once) {
-    const std::size_t end = std::min(rows.size(), begin + rows_at_once);
-    for (std::size_t first = 0; first < row_step; first += feature_group) {
-      std::array<GradientSums<Outputs>*, feature_group> bins{};
-      for (std::size_t j = 0; j < feature_group; ++j) bins[j] = histogram + table.starts[first + j];
-      for (std::size_t i = begin; i < end; ++i) {
-        if (first % 64 == 0) {
-          const std::size_t later = rows[std::min(i + ahead, rows.size() - 1)];
-          __builtin_prefetch(bytes + later * row_step + first);
-          __builtin_prefetch(gradients + later);
-        }
-        const GradientSums<Outputs> gradient = gradients[rows[i]];
-        const std::uint8_t* const cells = bytes + rows[i] * row_step + first;
-#pragma GCC unroll 8
-        for (std::size_t j = 0; j < feature_group; ++j) bins[j][cells[j]] += gradient;
-      }
+    const auto some = rows.subspan(begin, std::min(rows_at_once, rows.size() - begin));
+    for (std::size_t group = 0; group < groups; ++group) {
+      const std::size_t first = group * width / groups;
+      by_count[(group + 1) * width / groups - first - 1](table, first, gradients, some, histogram);
     }
   }
 }
