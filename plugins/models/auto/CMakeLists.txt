@@ -1,1 +1,1 @@
-ordkit_add_plugin(auto auto.cpp)
+ordkit_add_plugin(auto auto.cpp trials.cpp UNITY)

@@ -1,85 +1,31 @@
-// A mixture of unlike models. Each member is fitted on every inner fold, and the members'
-// probabilities are mixed with the weights that score best out of fold. A member's own prediction
-// is half the mean of its fold models, which varies less, and half a refit, which has seen more.
-#include "mixing.hpp"
+// A mixture of unlike models, with the weights that score best out of fold. A member's own
+// prediction is half a fit on all rows, and half the mean of its fold models, where those are small
+// enough to keep.
 #include "ordkit/sdk.hpp"
 #include "recipe.hpp"
+#include "trials.hpp"
 
 namespace ordkit::mixing {
 namespace {
 
-using ModelPointer = std::unique_ptr<const OrdinalModel>;
-
-/// One member on one fold.
-struct Attempt {
-  ModelPointer model;
-  Prediction held_out;
-  std::string failure;
-};
-
-struct Member {
-  std::string spec;
-  std::vector<Attempt> folds;
-  double weight = 0;
-  ModelPointer whole{};  ///< Fitted on all rows, or null.
-};
-
-Attempt attempt(const std::string& spec, const Dataset& data, const Split& split, std::size_t fold,
-                const Context& context) {
-  Attempt result;
-  try {
-    result.model = fit_fold<OrdinalModel>(spec, data, split, fold, context);
-    result.held_out =
-        result.model->predict(gather_rows(data.features, split.folds[fold].test), context);
-  } catch (const Error& failure) {
-    result.failure = failure.what();
-    return result;
-  }
-  if (!result.model->has_probabilities()) {
-    throw Error("every member must give probabilities, and ", spec, " gives none");
-  }
-  return result;
-}
-
-Errors out_of_fold_errors(const std::vector<Member>& members, const Dataset& data,
-                          const Split& split) {
-  Errors errors(members.size());
-  std::vector<std::span<const double>> rows(members.size());
-  for (std::size_t f = 0; f < split.folds.size(); ++f) {
-    const std::vector<std::size_t>& test = split.folds[f].test;
-    for (std::size_t i = 0; i < test.size(); ++i) {
-      for (std::size_t m = 0; m < members.size(); ++m) {
-        rows[m] = members[m].folds[f].held_out.probabilities.row(i);
-      }
-      errors.add(rows, data.rank(test[i]), data.weight(test[i]));
-    }
-  }
-  return errors;
-}
-
-double out_of_fold_mae(const Member& member, const Dataset& data, const Split& split) {
-  Tally tally(data.levels());
-  for (std::size_t f = 0; f < split.folds.size(); ++f) {
-    const std::vector<std::size_t>& test = split.folds[f].test;
-    for (std::size_t i = 0; i < test.size(); ++i) {
-      tally.add(data.ranks[test[i]], member.folds[f].held_out.ranks[i], data.weight(test[i]));
-    }
-  }
-  return tally.value(Metric::mae, data.level_values, data.costs);
-}
-
-void refit(std::vector<Member>& members, Dataset data, const Context& context) {
+/// Null for a member without weight, and for one that fails but has fold models to stand in.
+std::vector<ModelPointer> refit(const std::vector<Member>& members, Dataset data,
+                                const Context& context) {
   data.detailed = false;
   data.trial = true;
-  data.seed = derive_seed(data.seed, members.front().folds.size());
-  const Context each = context.part("all rows", 1 / static_cast<double>(members.size()));
+  const auto count = members.size() - std::ranges::count(members, 0.0, &Member::weight);
+  const Context each = context.part("all rows", 1 / static_cast<double>(count));
+  std::vector<ModelPointer> models(members.size());
   context.parallel_for(members.size(), [&](std::size_t m) {
+    if (members[m].weight == 0) return;
     try {
-      members[m].whole = fit_component<OrdinalModel>(members[m].spec, data, each);
+      models[m] = fit_component<OrdinalModel>(members[m].spec, data, each);
     } catch (const Error& failure) {
+      if (!members[m].keeps_folds()) throw;
       context.warn(concat(members[m].spec, " predicts by its fold models alone: ", failure.what()));
     }
   });
+  return models;
 }
 
 class Auto final : public OrdinalModel {
@@ -107,26 +53,23 @@ public:
 
   Auto(const Options& options, const Dataset& data, const Context& context)
       : levels_(data.levels()), decision_(options.decision, data) {
-    const Split split = inner_folds(data, context);
-    report_.note(split.note);
-    std::vector<Member> members =
-        fit_members(options.members.empty() ? installed_defaults(data, context) : options.members,
-                    data, split, context);
-    const Errors errors = out_of_fold_errors(members, data, split);
-    const std::vector<double> weights = errors.select();
-
+    Trials trials(options.members.empty() ? installed_defaults(data, context) : options.members,
+                  data, decision_, context.part("", 0.7));
+    report_.note(trials.note);
+    for (const std::string& failure : trials.failures) tell(failure, context);
+    std::vector<ModelPointer> refits = refit(trials.members, data, context.part("", 0.3));
     std::vector<Report::Row> rows;
-    for (std::size_t m = 0; m < members.size(); ++m) {
-      members[m].weight = weights[m];
-      rows.push_back({members[m].spec, weights[m], errors.score_alone(m),
-                      out_of_fold_mae(members[m], data, split)});
+    for (std::size_t m = 0; m < refits.size(); ++m) {
+      Member& member = trials.members[m];
+      rows.push_back({member.spec, member.weight, member.rps, member.mae, member.folds.size()});
+      if (member.weight > 0) adopt(member, std::move(refits[m]));
     }
-    std::erase_if(members, [](const Member& member) { return member.weight == 0; });
-    if (data.rows() <= many_rows) refit(members, data, context.part("", 0.15));
-    for (Member& member : members) adopt(member);
-    report_.scalar("folds", split.folds.size())
-        .scalar("out-of-fold rps", errors.score(weights))
-        .table("members", {"member", "weight", "out-of-fold rps", "out-of-fold mae"}, rows);
+    report_.scalar("folds", trials.folds())
+        .scalar("out-of-fold rps", trials.rps)
+        .scalar("out-of-fold mae", trials.mae)
+        .scalar("models kept", models_.size())
+        .table("members", {"member", "weight", "out-of-fold rps", "out-of-fold mae", "folds"},
+               rows);
   }
 
   Auto(Reader& in, const Context& context)
@@ -157,17 +100,19 @@ public:
   [[nodiscard]] Report report() const override { return report_; }
 
 private:
-  void adopt(Member& member) {
-    const double half = member.whole ? member.weight / 2 : 0;
-    report_.child(member.whole ? "on all rows" : "on the first fold",
-                  (member.whole ? member.whole : member.folds.front().model)->report());
+  void adopt(Member& member, ModelPointer whole) {
+    const bool keeps_folds = member.keeps_folds();
+    report_.child(whole ? "on all rows" : "on one fold",
+                  (whole ? whole : member.folds.front().model)->report());
+    const double share = whole && keeps_folds ? member.weight / 2 : member.weight;
     for (Attempt& fold : member.folds) {
+      if (!keeps_folds) break;
       models_.push_back(std::move(fold.model));
-      weights_.push_back((member.weight - half) / static_cast<double>(member.folds.size()));
+      weights_.push_back(share / static_cast<double>(member.folds.size()));
     }
-    if (!member.whole) return;
-    models_.push_back(std::move(member.whole));
-    weights_.push_back(half);
+    if (!whole) return;
+    models_.push_back(std::move(whole));
+    weights_.push_back(share);
   }
 
   void tell(const std::string& sentence, const Context& context) {
@@ -191,33 +136,6 @@ private:
       throw Error("none of the default members is installed; name some, as in auto(members=[a,b])");
     }
     return specs;
-  }
-
-  /// Leaves out a member that fails on any fold, unless it is the last.
-  std::vector<Member> fit_members(const std::vector<std::string>& specs, const Dataset& data,
-                                  const Split& split, const Context& context) {
-    const std::size_t folds = split.folds.size();
-    std::vector<Member> members;
-    members.reserve(specs.size());
-    for (const std::string& spec : specs) members.push_back({spec, std::vector<Attempt>(folds)});
-    const Context each = context.part("", 0.85 / static_cast<double>(specs.size()));
-    context.parallel_for(specs.size() * folds, [&](std::size_t task) {
-      Member& member = members[task / folds];
-      member.folds[task % folds] = attempt(member.spec, data, split, task % folds, each);
-    });
-
-    for (auto member = members.begin(); member != members.end();) {
-      const auto failed =
-          std::ranges::find_if_not(member->folds, &std::string::empty, &Attempt::failure);
-      if (failed == member->folds.end()) {
-        ++member;
-        continue;
-      }
-      if (members.size() == 1) throw Error(failed->failure);
-      tell(concat(member->spec, " failed, and is left out: ", failed->failure), context);
-      member = members.erase(member);
-    }
-    return members;
   }
 
   std::size_t levels_;

@@ -2,7 +2,7 @@
 //
 // With shared leaves, one score s serves all the tasks: the all-thresholds loss of Rennie and
 // Srebro (2005). With vector leaves, each task has a score of its own, or of many, each run of
-// neighbours has. A conditional task has only the rows with y >= k, as in CORN.
+// neighbours has.
 #include <cmath>
 #include <functional>
 
@@ -16,15 +16,13 @@ namespace {
 using simd::Floats;
 
 enum class Leaves : std::uint8_t { shared, vector };
-enum class Tasks : std::uint8_t { cumulative, conditional };
 
-/// From a row's scores to its P(y > k).
+/// Which score serves each task, and its bias.
 struct Readout {
   [[nodiscard]] std::size_t first_task(std::size_t output) const {
     return (output * biases.size() + outputs - 1) / outputs;
   }
 
-  Tasks tasks = Tasks::cumulative;
   std::size_t outputs = 1;
   std::vector<double> biases{};
 };
@@ -32,16 +30,15 @@ struct Readout {
 class AllThresholds final : public Objective {
 public:
   /// Starts at the training distribution, with half a row added to each side.
-  AllThresholds(Leaves leaves, Tasks tasks, const Dataset& data)
-      : readout_{tasks, leaves == Leaves::shared ? 1 : std::min(data.levels() - 1, max_outputs)} {
+  AllThresholds(Leaves leaves, const Dataset& data)
+      : readout_{leaves == Leaves::shared ? 1 : std::min(data.levels() - 1, max_outputs)} {
     const double total = total_weight(data);
     const double half_row = total / static_cast<double>(2 * data.rows());
     double below = 0;
     for (const double weight : level_weights(data)) {
       below += weight;
-      const double against = tasks == Tasks::conditional ? weight : below;
       readout_.biases.push_back(
-          std::log((std::max(total - below, 0.0) + half_row) / (against + half_row)));
+          std::log((std::max(total - below, 0.0) + half_row) / (below + half_row)));
     }
     readout_.biases.pop_back();
     set_odds();
@@ -56,17 +53,14 @@ public:
                      std::span<float> curvatures) override {
     std::ranges::fill(gradients, 0.0F);
     std::ranges::fill(curvatures, 1e-6F);
-    const Rank lowest_offset =
-        readout_.tasks == Tasks::conditional ? 0 : -static_cast<Rank>(odds_.size());
     for_tasks(rows, [&](Rank task, std::size_t output, const float* against) {
       Floats slope{};
       Floats bend{};
       for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
         const simd::Ints ranks = simd::load(&rows.ranks[i]);
         const Floats q = 1 / (1 + simd::load(against + i) * odds_[task]);
-        const Floats counts = ranks >= task + lowest_offset ? simd::all(1) : Floats{};
-        const Floats gradient = counts * (ranks > task ? q - 1 : q);
-        const Floats curvature = counts * q * (1 - q);
+        const Floats gradient = ranks > task ? q - 1 : q;
+        const Floats curvature = q * (1 - q);
         const std::size_t at = output * rows.size() + i;
         simd::store(&gradients[at], simd::load(&gradients[at]) + gradient);
         simd::store(&curvatures[at], simd::load(&curvatures[at]) + curvature);
@@ -91,15 +85,10 @@ public:
   }
 
   [[nodiscard]] double total_error(const Batch& rows) const override {
-    std::array<float, Batch::most_rows> before{};
-    before.fill(1);
     Floats sum{};
     for_tasks(rows, [&](Rank task, std::size_t /*output*/, const float* against) {
       for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
-        Floats q = 1 / (1 + simd::load(against + i) * odds_[task]);
-        if (readout_.tasks == Tasks::conditional) {
-          simd::store(&before[i], q *= simd::load(&before[i]));
-        }
+        const Floats q = 1 / (1 + simd::load(against + i) * odds_[task]);
         const Floats miss = simd::load(&rows.ranks[i]) > task ? q - 1 : q;
         sum += miss * miss * simd::load(&rows.weights[i]);
       }
@@ -158,7 +147,6 @@ public:
   struct Options : BoostOptions {
     DecisionRule decision = DecisionRule::cost;
     Leaves leaves = Leaves::shared;
-    Tasks tasks = Tasks::cumulative;
 
     void declare(Parameters& parameters) {
       BoostOptions::declare(parameters);
@@ -167,25 +155,20 @@ public:
           .choice("leaves", leaves, {"shared", "vector"},
                   "One step for all thresholds, or one for each")
           .tune_among({"shared", "vector"});
-      parameters.choice("tasks", tasks, {"cumulative", "conditional"},
-                        "Learn each y > k from all rows, or from those with y >= k");
       declare_bins(parameters);
     }
   };
 
   OrdinalBoost(const Options& options, const Dataset& data, const Context& context)
-      : OrdinalBoost(AllThresholds(options.leaves, options.tasks, data), options, data, context) {}
+      : OrdinalBoost(AllThresholds(options.leaves, data), options, data, context) {}
 
   OrdinalBoost(Reader& in, const Context& /*context*/) : decision_(in), trees_(in) {
     readout_.outputs = trees_.outputs();
     readout_.biases = in.vector<double>(in.levels() - 1);
-    if (in.version() > 1) readout_.tasks = in.choice(Tasks::conditional);
     Reader::require(all_finite(readout_.biases), "the biases");
   }
 
-  void save(Writer& out) const override {
-    out.write(decision_, trees_, readout_.biases, readout_.tasks);
-  }
+  void save(Writer& out) const override { out.write(decision_, trees_, readout_.biases); }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
@@ -200,8 +183,7 @@ public:
         const double against = bounded_exp(-scores[output]);
         for (std::size_t k = readout_.first_task(output); k < readout_.first_task(output + 1);
              ++k) {
-          q[k] = (readout_.tasks == Tasks::conditional && k > 0 ? q[k - 1] : 1) /
-                 (1 + against * odds[k]);
+          q[k] = 1 / (1 + against * odds[k]);
         }
       }
       if (!std::ranges::is_sorted(q, std::greater{}) && all_finite(q)) {
