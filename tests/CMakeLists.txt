@@ -42,7 +42,9 @@ add_test_program(sdk_test sdk/copies_test.cpp sdk/encoding_test.cpp sdk/sdk_test
 add_test_program(plugins_test plugins/accuracy_test.cpp plugins/composites_test.cpp
   plugins/conformance_test.cpp plugins/mappers_test.cpp plugins/neural_test.cpp
   plugins/ordered_logit_test.cpp plugins/regressors_test.cpp plugins/splitters_test.cpp
-  plugins/trees_test.cpp LINK ordkit::neural ordkit::search ordkit_trees)
+  LINK ordkit::neural ordkit::search)
+add_test_program(trees_test plugins/boosting_test.cpp plugins/monotone_test.cpp
+  plugins/trees_test.cpp LINK ordkit::trees)
 add_test_program(inference_test plugins/formula_test.cpp plugins/inference_test.cpp
   plugins/mixed_logit_test.cpp)
 add_test_program(allocation_test plugins/allocation_test.cpp)

@@ -1,5 +1,6 @@
 """What the benchmark scripts share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -50,6 +51,15 @@ def take_turns(
         f"{value / first:.1f}x" for pair in others for value, first in zip(pair, base, strict=True)
     ]
     return [f"{base[0]:.2g}", f"{base[1]:.0f}", *ratios]
+
+
+def table_options(table: str) -> list[str]:
+    options = json.loads((DATA / "tables" / table / "options.json").read_text())
+    return [
+        word
+        for key, value in options.items()
+        for word in (f"--{key}", ",".join(value) if isinstance(value, list) else value)
+    ]
 
 
 def need_public_data() -> None:

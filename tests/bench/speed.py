@@ -208,7 +208,7 @@ def against_limits(_: dict[str, Rows]) -> None:
     importing = best(lambda: run(sys.executable, "-c", "import sklearn.ensemble")).seconds
     row("`predict`, one row, whole process, s", start_up, "`import sklearn.ensemble`", importing)
 
-    for spec in "corn(epochs=1)", "ordered-logit":
+    for spec in "corn(epochs=1)", "ordered-logit", "ordinal-boost(rounds=20)":
         peak = fit(spec, SCRATCH / "million.csv", "--target", "y").megabytes * 1.048576
         row(f"read 1,000,000 x 32 and fit `{spec}`, peak MB", peak, "the matrix", 256)
     with (SCRATCH / "million.csv").open() as source:

@@ -141,6 +141,19 @@ void add_workloads(const fs::path& folder) {
     }
     return 0.0;
   });
+  // A thousand times.
+  add("one-row", [=](State& state) {
+    const Job job = make_job();
+    const lab::Model model = lab::Model::load(folder / "model.ordkit", job.context());
+    Matrix row(1, model.schema().size());
+    for (std::size_t j = 0; j < row.columns(); ++j) row(0, j) = static_cast<double>(j);
+    while (state.KeepRunning()) {
+      for (int i = 0; i < 1'000; ++i) {
+        benchmark::DoNotOptimize(model.component().predict(row, job.context()));
+      }
+    }
+    return 0.0;
+  });
   add("read", [=](State& state) {
     while (state.KeepRunning()) {
       lab::read_table(folder / "million.csv", {.target = "y"}, make_job().context());

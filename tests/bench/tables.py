@@ -5,7 +5,7 @@ import json
 import statistics
 import sys
 
-from common import DATA, ORDKIT, need_public_data, print_header, print_row, run
+from common import DATA, ORDKIT, need_public_data, print_header, print_row, run, table_options
 
 MODELS = [
     *("auto", "ordinal-boost", "corn", "cumulative-forest"),
@@ -16,11 +16,7 @@ Result = dict[str, float | None]
 
 def measure(spec: str, table: str) -> Result:
     folder = DATA / "tables" / table
-    options = [
-        word
-        for key, value in json.loads((folder / "options.json").read_text()).items()
-        for word in (f"--{key}", ",".join(value) if isinstance(value, list) else value)
-    ]
+    options = table_options(table)
     files = [folder / "train.csv", "--test", folder / "test.csv"]
     result = run(ORDKIT, "compare", *files, *options, "--json", "--quiet", "--models", spec)
     metrics = json.loads(result.output)["models"][0]["metrics"]

@@ -120,6 +120,25 @@ TEST(Auto, FavoursTheGoodMemberAndLeavesOutOneThatFails) {
               mentions("must give probabilities"));
 }
 
+TEST(Auto, SparesTheFoldsThatItDoesNotNeed) {
+  const auto report = [](std::size_t rows) {
+    return report_of(*fit("auto(members=[baseline,ordered-logit])", synthetic(rows, 2, 4)));
+  };
+  const Json small = report(2'000);
+  EXPECT_EQ(cell_of(small, "members", "baseline", "folds"), 2);
+  EXPECT_EQ(cell_of(small, "members", "ordered-logit", "folds"), 5);
+  EXPECT_EQ(scalar(small, "models kept"), 6);
+  EXPECT_EQ(scalar(report(25'000), "folds"), 1);
+}
+
+TEST(Auto, ItsOutOfFoldErrorForetellsThatOnNewRows) {
+  const auto model = fit("auto(members=[cumulative-forest(trees=60),ordered-logit])",
+                         synthetic(3'000, 3, 6, 1, 0.4));
+  const Rows fresh = synthetic(5'000, 3, 6, 2, 0.4);
+  EXPECT_NEAR(scalar(report_of(*model), "out-of-fold mae"),
+              mean_error(fresh.ranks, model->predict(fresh.features, context()).ranks), 0.04);
+}
+
 TEST(Auto, SaysWhenADefaultMemberIsNotInstalled) {
   const Scratch folder;
   for (const char* name : {"auto.so", "kfold.so", "ordered-logit.so"}) {

@@ -26,7 +26,7 @@ inline std::vector<std::string> default_members(const Dataset& data) {
   }
   const std::string pace = is_long ? ",rounds=200,learning_rate=0.3,depth=6" : "";
   members.push_back(concat("ordinal-boost(leaves=vector,l2=10", pace, ")"));
-  members.push_back(concat("ordinal-boost(leaves=shared", pace, ")"));
+  members.push_back(concat("ordinal-boost(rows=0.6,bins=64", pace, ")"));
   // Leaves grow with the table, which bounds the forest's size.
   members.push_back(concat("cumulative-forest(trees=", is_long ? 40 : 100,
                            ",min_leaf=", 1 + data.rows() / 10'000, ")"));

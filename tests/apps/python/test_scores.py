@@ -9,6 +9,22 @@ from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
 
+def test_a_monotone_column_is_named_or_numbered():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(300, 2)), columns=["a", "b"])
+    y = (X.a + 2 * np.sin(3 * X.a) > 0).astype(int)
+    sweep = pd.DataFrame({"a": np.linspace(-3, 3, 200), "b": 0.0})
+    by_name = OrdinalClassifier("ordinal-boost", increasing=["a"]).fit(X, y).predict_proba(sweep)
+    by_place = OrdinalClassifier("ordinal-boost", increasing=[0]).fit(X.to_numpy(), y)
+    np.testing.assert_array_equal(by_place.predict_proba(sweep.to_numpy()), by_name)
+    assert np.diff(by_name[:, 1]).min() >= 0
+    assert (
+        np.diff(OrdinalClassifier("ordinal-boost").fit(X, y).predict_proba(sweep)[:, 1]).min() < 0
+    )
+    with pytest.raises(ValueError, match="without increasing="):
+        OrdinalClassifier("corn", increasing=["a"]).fit(X, y)
+
+
 def test_a_splitter_keeps_copies_together(table):
     twice = pd.concat([table, table])
     for train, test in ordkit.Splitter().split(twice.drop(columns="y"), twice.y):

@@ -146,7 +146,7 @@ void monotone(const Subject& subject) {
   sample.schema = {{ORDKIT_NUMBER, 1, 0, nullptr},
                    {ORDKIT_NUMBER, 1, 0, nullptr},
                    {ORDKIT_NUMBER, -1, 0, nullptr}};
-  if (!subject.about().keeps_monotone) {
+  if (parse_json(subject.spec().description_json())["keeps_monotone"] == false) {
     expect(fails([&] { run(subject, sample); }),
            "a monotone column was accepted, though the plugin does not declare it");
     return;
