@@ -62,9 +62,11 @@ public:
         continue;
       }
       *link = static_cast<Link>(tree.nodes.size());
-      const auto [left_bounds, right_bounds] = bounds_below(bounds, samples, choice.feature);
       auto divider = search_.divider(choice);
       const std::size_t left = partition(samples, spare, divider);
+      const std::span right(spare, samples.size() - left);
+      const auto [left_bounds, right_bounds] =
+          bounds_below(bounds, samples.first(left), right, choice.feature);
       // With no missing value to learn from, one follows the median, which is encoded as 0.
       const float threshold = divider.threshold();
       const bool missing_goes_right =
@@ -72,8 +74,7 @@ public:
       Node& node = tree.nodes.emplace_back(
           Node::at_threshold(choice.feature, threshold, missing_goes_right));
       // The left side stays in place and the right moves to the spare, so neither is copied back.
-      stack.push_back(
-          {{spare, samples.size() - left}, samples.data() + left, &node.children[1], right_bounds});
+      stack.push_back({right, samples.data() + left, &node.children[1], right_bounds});
       stack.push_back(
           {samples.first(left), spare + (samples.size() - left), &node.children[0], left_bounds});
     }
@@ -115,15 +116,16 @@ private:
     return sums[1] / weights[1] - sums[0] / weights[0];
   }
 
-  /// On a monotone feature, the node's own distribution bounds all that lies below its two sides.
+  /// On a monotone feature, one distribution parts all that lies below the two sides.
   std::pair<const LevelBounds*, const LevelBounds*> bounds_below(const LevelBounds* bounds,
-                                                                 std::span<const Sample> samples,
+                                                                 std::span<const Sample> left,
+                                                                 std::span<const Sample> right,
                                                                  std::uint32_t feature) {
     const int direction = features_[feature].direction;
     if (direction == 0) return {bounds, bounds};
     LevelBounds& lower = bounds_.emplace_back(bounds != nullptr ? *bounds : LevelBounds(levels_));
     LevelBounds& upper = bounds_.emplace_back(lower);
-    lower.high = upper.low = lower.exceedance(samples);
+    lower.high = upper.low = direction > 0 ? lower.divide(left, right) : lower.divide(right, left);
     return direction > 0 ? std::pair(&lower, &upper) : std::pair(&upper, &lower);
   }
 
