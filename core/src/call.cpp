@@ -32,19 +32,23 @@ std::string fingerprint(const Dataset& data) {
 
 Call::Call(Job::State& job) : job_(job), host_(services_for(*this)) {}
 
-Call::Call(Call& parent, std::string_view name, std::string path, double share, const Dataset* data)
+Call::Call(Call& parent, std::string_view name, std::string_view path, double share,
+           const Dataset* data)
     : job_(parent.job_),
       host_(services_for(*this)),
       parent_(&parent),
       depth_(parent.depth_ + 1),
       name_(name),
-      path_(std::move(path)),
+      path_(path),
       share_(share),
       data_(data) {
   // A damaged file, or a plugin that fits itself, must not overflow the stack.
   if (depth_ > 2 * max_spec_depth) throw Error(path_, ": components are nested too deeply");
+}
+
+void Call::record_use() const {
   const std::scoped_lock lock(job_.mutex);
-  job_.plugins_used.insert(name_);
+  job_.plugins_used.emplace(name_);
 }
 
 std::string Call::child_path(std::string_view label, std::string_view name) const {

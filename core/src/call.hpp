@@ -39,8 +39,8 @@ class Call {
 public:
   /// The host program's own call.
   explicit Call(Job::State& job);
-  /// A call of the component `name`, which is at `path`. `data` is set for a fit.
-  Call(Call& parent, std::string_view name, std::string path, double share,
+  /// A call of the component `name`, which is at `path`. It borrows both. `data` is set for a fit.
+  Call(Call& parent, std::string_view name, std::string_view path, double share,
        const Dataset* data = nullptr);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -51,9 +51,11 @@ public:
   [[nodiscard]] const ordkit_host* host() const { return &host_; }
   [[nodiscard]] const Registry& registry() const { return job_.runtime.registry(); }
   [[nodiscard]] Pool& pool() const { return job_.runtime.pool(); }
-  [[nodiscard]] const std::string& path() const { return path_; }
   /// Such as "tuned/trial 7/knn".
   [[nodiscard]] std::string child_path(std::string_view label, std::string_view name) const;
+
+  /// For `Job::plugins_used`.
+  void record_use() const;
 
   [[nodiscard]] bool cancelled() const;
   void advance(double fraction);
@@ -67,8 +69,8 @@ private:
   ordkit_host host_;
   Call* parent_ = nullptr;
   std::size_t depth_ = 0;
-  std::string name_;
-  std::string path_;
+  std::string_view name_;
+  std::string_view path_;
   double share_ = 1;
   const Dataset* data_ = nullptr;
   std::atomic<double> done_ = 0;

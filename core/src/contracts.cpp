@@ -41,6 +41,10 @@ void check_probabilities(MatrixView probabilities) {
 
 void check_codes(const Dataset& data) {
   for (std::size_t j = 0; j < data.columns(); ++j) {
+    if (data.is_category(j) && data.direction(j) != 0) {
+      throw Error("cannot keep ", data.column_name(j),
+                  " monotone, since it is taken as categories");
+    }
     const auto count = static_cast<double>(data.categories(j).size());
     for (std::size_t i = 0; data.is_category(j) && i < data.rows(); ++i) {
       const double cell = data.features(i, j);

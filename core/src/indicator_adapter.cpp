@@ -85,9 +85,14 @@ std::vector<std::string> IndicatorAdapter::feature_names(const Dataset& data) co
 
 Matrix IndicatorAdapter::expand(MatrixView rows) const {
   Matrix features(rows.rows(), width());
+  expand_into(rows, features.cells());
+  return features;
+}
+
+void IndicatorAdapter::expand_into(MatrixView rows, std::span<double> features) const {
   for (std::size_t i = 0; i < rows.rows(); ++i) {
     for (std::size_t j = 0; j < columns_.size(); ++j) {
-      const auto out = features.row(i).subspan(starts_[j], starts_[j + 1] - starts_[j]);
+      const auto out = features.subspan(i * width() + starts_[j], starts_[j + 1] - starts_[j]);
       if (columns_[j]) {
         write_indicators(*columns_[j], rows(i, j), out);
       } else {
@@ -95,7 +100,6 @@ Matrix IndicatorAdapter::expand(MatrixView rows) const {
       }
     }
   }
-  return features;
 }
 
 }  // namespace ordkit

@@ -10,17 +10,18 @@
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/spec.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/scratch.hpp"
 
 namespace ordkit {
 namespace {
 
 /// Runs `body`, and starts any failure's message with `path` unless a child has done so.
 template <class Body>
-void at_path(const std::string& path, const Body& body) {
+void at_path(std::string_view path, const Body& body) {
   try {
     body();
   } catch (const Error& failure) {
-    if (std::string_view(failure.what()).starts_with(path + "/")) throw;
+    if (std::string_view(failure.what()).starts_with(concat(path, "/"))) throw;
     throw Error(path, ": ", failure.what());
   }
 }
@@ -48,14 +49,35 @@ private:
   ordkit_settings settings_{};
 };
 
+[[noreturn]] void refuse_missing(const std::vector<std::string>& names) {
+  const bool are_many = names.size() > 1;
+  throw Error(
+      "the model needs the plugin", are_many ? "s " : " ",
+      join(names, ", ", [](const std::string& name) { return quote(name); }),
+      are_many ? ", which are not installed; give their" : ", which is not installed; give its",
+      " folder with --plugin-dir");
+}
+
+/// Of the components in a saved report, and of those below them.
+void add_missing(const Json& report, const Registry& registry, std::vector<std::string>& names) {
+  if (!report.is_object()) return;
+  const Json name = report.value("name", Json());
+  if (name.is_string() && !registry.has(name.get<std::string>()) &&
+      std::ranges::count(names, name.get<std::string>()) == 0) {
+    names.push_back(name);
+  }
+  for (const Json& child : report.value("children", Json::array())) {
+    if (child.is_object()) add_missing(child.value("report", Json()), registry, names);
+  }
+}
+
 std::shared_ptr<const Plugin> plugin_to_load(std::string_view name, std::uint32_t state_version,
                                              Kind kind, const Registry& registry) {
   std::shared_ptr<const Plugin> plugin;
   try {
     plugin = registry.get(name);
   } catch (const UsageError&) {
-    throw Error("the model needs the plugin ", quote(name),
-                ", which is not installed; give its folder with --plugin-dir");
+    refuse_missing({std::string(name)});
   }
   if (state_version > plugin->descriptor.state_version) {
     throw Error("the model was saved by a newer version of the plugin ", quote(name));
@@ -85,6 +107,7 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_dat
 
   const Dataset rows = abi::from_c(&data);
   Call call(caller, spec.descriptor().name, path_, request.share, &rows);
+  call.record_use();
   at_path(path_, [&] {
     check_input(rows, spec.descriptor());
     const FlatSettings settings(spec);
@@ -115,9 +138,26 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_sta
   state.bytes = bytes.data();
   state.count = bytes.size();
 
+  try {
+    load(caller, request, name, state);
+  } catch (const Error& failure) {
+    // Loading stops at the first plugin that is missing, but the report names the others.
+    if (!std::string_view(failure.what()).ends_with("--plugin-dir")) throw;
+    Json report = parse_json(saved_report_);
+    if (report.is_object()) report["name"] = name;
+    std::vector<std::string> missing;
+    add_missing(report, caller.registry(), missing);
+    if (missing.size() < 2) throw;
+    refuse_missing(missing);
+  }
+}
+
+void Instance::load(Call& caller, const ordkit_request& request, std::string_view name,
+                    const ordkit_state& state) {
   plugin_ = plugin_to_load(name, state.version, kind_of(request), caller.registry());
   path_ = caller.child_path(request.label, name);
   Call call(caller, name, path_, 0);
+  call.record_use();
   at_path(path_, [&] {
     ordkit_fitted fitted{};
     abi::call([&](ordkit_sink error) {
@@ -131,6 +171,7 @@ void Instance::adopt(ordkit_fitted fitted) {
   self_ = {fitted.self, plugin_->table.destroy};
   has_probabilities_ = fitted.has_probabilities != 0 && plugin_->descriptor.kind == Kind::model;
   if (has_probabilities_ && !adapter_) find_sampling_error(&plugin_->table, fitted.self);
+  find_intervals(&plugin_->table, fitted.self);
 }
 
 void Instance::predict(Call& caller, const ordkit_batch& batch) const {
@@ -163,12 +204,12 @@ void Instance::run_adapted(const Call& call, const ordkit_batch& batch) const {
   const std::size_t rows_at_once = 1 + cells_at_once / (1 + adapter_->width());
   const MatrixView rows(batch.features, batch.rows, batch.columns);
   for (std::size_t first = 0; first < batch.rows; first += rows_at_once) {
-    const Matrix features =
-        adapter_->expand(rows.slice(first, std::min(batch.rows, first + rows_at_once)));
     ordkit_batch part = batch;
-    part.rows = features.rows();
-    part.columns = features.columns();
-    part.features = features.cells().data();
+    part.rows = std::min(batch.rows - first, rows_at_once);
+    part.columns = adapter_->width();
+    ScratchVector<double> features(part.rows * part.columns);
+    adapter_->expand_into(rows.slice(first, first + part.rows), features);
+    part.features = features.data();
     if (part.scores != nullptr) part.scores += first;
     if (part.ranks != nullptr) part.ranks += first;
     if (part.probabilities != nullptr) part.probabilities += first * batch.levels;
@@ -227,9 +268,11 @@ Split run_splitter(Call& caller, const ordkit_request& request, const ordkit_dat
                    bool inner) {
   const Spec spec = resolve_spec(request.spec, Kind::splitter, caller.registry());
   const std::string& name = spec.descriptor().name;
-  Call call(caller, name, caller.child_path(request.label, name), 0);
+  const std::string path = caller.child_path(request.label, name);
+  Call call(caller, name, path, 0);
+  call.record_use();
   Split split;
-  at_path(call.path(), [&] {
+  at_path(path, [&] {
     const Dataset rows = abi::from_c(&data);
     check_input(rows, spec.descriptor());
     const OfferedRows offered(rows, spec.descriptor());

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "call.hpp"
 #include "ordkit/abi.h"
@@ -16,7 +17,9 @@ namespace ordkit {
 
 Kind kind_of(const ordkit_request& request);
 
-class Instance final : public UsedColumns, public abi::RemoteSamplingError {
+class Instance final : public UsedColumns,
+                       public abi::RemoteSamplingError,
+                       public abi::RemoteIntervals {
 public:
   /// Fits.
   Instance(Call& caller, const ordkit_request& request, const ordkit_data& data);
@@ -33,6 +36,8 @@ public:
   [[nodiscard]] std::string report() const;
 
 private:
+  void load(Call& caller, const ordkit_request& request, std::string_view name,
+            const ordkit_state& state);
   void adopt(ordkit_fitted fitted);
   void run(const Call& call, const ordkit_batch& batch) const;
   void run_adapted(const Call& call, const ordkit_batch& batch) const;

@@ -34,6 +34,13 @@ std::vector<Message> Job::messages() const {
   return state_->messages;
 }
 
+std::vector<Message> Job::take_messages() const {
+  const std::scoped_lock lock(state_->mutex);
+  state_->seen.clear();
+  state_->stage_messages.clear();
+  return std::exchange(state_->messages, {});
+}
+
 std::string Job::reword(std::string_view message) const {
   return ordkit::reword(message, state_->observer.option_names);
 }

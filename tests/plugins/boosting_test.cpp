@@ -199,5 +199,28 @@ TEST(Boosting, VectorLeavesLearnALevelThatLiesOnBothSidesOfAnother) {
   EXPECT_LT(middle_share("ordinal-boost(leaves=shared)"), 0.7);
 }
 
+TEST(Boosting, AnUnseenCategoryGoesWithMostRows) {
+  for (const Rank common : {0, 3}) {
+    Matrix codes(400, 1);
+    std::vector<Rank> ranks(400, common);
+    for (std::size_t i = 0; i < 400; i += 10) codes(i, 0) = 1, ranks[i] = 3 - common;
+    Rows rows(std::move(codes), std::move(ranks), 4);
+    rows.declare_category(0, 2);
+    const auto model = fit_component<OrdinalModel>("boost+round", rows.data(), context());
+    // Alone a row is walked, and among many it is swept.
+    for (const std::size_t count : {1, 100}) {
+      EXPECT_THAT(model->predict(Matrix(count, 1, ORDKIT_UNSEEN), context()).ranks,
+                  testing::Each(common));
+    }
+  }
+}
+
+TEST(Boosting, OneWildValueDoesNotEraseItsColumn) {
+  Rows rows = synthetic(300, 1, 5);
+  rows.features(7, 0) = 1e99;
+  const auto model = fit_component<OrdinalModel>("boost+round", rows.data(), context());
+  EXPECT_THAT(model->predict(Matrix(2, 1, {-3, 3}), context()).ranks, testing::ElementsAre(testing::Le(1), testing::Ge(3)));
+}
+
 }  // namespace
 }  // namespace ordkit::test

@@ -127,7 +127,7 @@ TEST(Auto, SparesTheFoldsThatItDoesNotNeed) {
   const Json small = report(2'000);
   EXPECT_EQ(cell_of(small, "members", "baseline", "folds"), 2);
   EXPECT_EQ(cell_of(small, "members", "ordered-logit", "folds"), 5);
-  EXPECT_EQ(scalar(small, "models kept"), 6);
+  EXPECT_EQ(scalar(small, "models kept, with those of folds"), 6);
   EXPECT_EQ(scalar(report(25'000), "folds"), 1);
 }
 

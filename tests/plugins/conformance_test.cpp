@@ -55,6 +55,7 @@ TEST(Conformance, EveryCheckCanFail) {
       {"faulty(racy)", "concurrent prediction"},
       {"faulty(ignores-weights)", "weights"},
       {"faulty(falls)", "monotone columns"},
+      {"faulty(bad-interval)", "intervals"},
       {"faulty(no-missing)", "missing values"},
       {"faulty(no-categories)", "categories"},
       {"faulty(codes-as-numbers)", "unseen categories"},

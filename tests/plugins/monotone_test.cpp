@@ -132,6 +132,33 @@ TEST(Monotone, WhatCannotBePromisedIsRefused) {
   EXPECT_THAT(refusal("ridge+round", {.increasing = {"x"}, .decreasing = {"x"}}), mentions("both"));
 }
 
+TEST(Monotone, ALogarithmIsAtItsLowestOutsideItsDomain) {
+  Rows rows = synthetic(300, 1, 4);
+  for (double& cell : rows.features.cells()) cell = std::exp(cell);
+  rows.schema = {{ORDKIT_NUMBER, 1, 0, nullptr}};
+  const auto model =
+      fit_component<OrdinalModel>("ordered-logit(formula='log(x1)')", rows.data(), context());
+  EXPECT_THAT(model->predict(Matrix(4, 1, {-1, 0, 0.01, 100}), context()).ranks,
+              testing::ElementsAre(0, 0, 0, 3));
+}
+
+TEST(Monotone, RowsThatRunTheOtherWayDrawAWarning) {
+  const Scratch scratch;
+  const auto fit = [&](const std::string& flag) {
+    return run_ordkit({"fit",
+                       scratch.write("rows.csv", "x,y\n" + join(std::views::iota(0, 90), "",
+                                                                [](int i) {
+                                                                  return concat(i % 45 * 1.5, ",",
+                                                                                i % 45 / 15, "\n");
+                                                                })),
+                       "--target", "y", flag, "x", "--model", "ridge+round", "-o",
+                       scratch / "model"})
+        .err;
+  };
+  EXPECT_THAT(fit("--decreasing"), mentions("toward the level 2", "did you mean --increasing?"));
+  EXPECT_THAT(fit("--increasing"), testing::Not(mentions("did you mean")));
+}
+
 TEST(Monotone, TheCommandsTakeItAndRememberIt) {
   const Scratch scratch;
   const std::vector<std::string> table{scratch.write("rows.csv", trial_csv()),

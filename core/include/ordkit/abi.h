@@ -175,6 +175,19 @@ typedef struct ordkit_sampling_error {
                              const double* weights, double* moves, ordkit_sink error);
 } ordkit_sampling_error;
 
+/* For a model that can say which levels a row may well have. */
+#define ORDKIT_INTERVALS "ordkit.intervals"
+typedef struct ordkit_interval {
+  int32_t low, high; /* ranks, both included */
+} ordkit_interval;
+typedef struct ordkit_intervals {
+  int32_t (*has_intervals)(const void* self); /* if 0, nothing else is asked */
+  /* From what `predict` gave for a row: a run of levels that holds `rank`, and that holds the truth
+   * in at least the share `coverage` of new rows. `levels` is 0 without probabilities. */
+  ordkit_interval (*around)(const void* self, int32_t rank, const double* probabilities,
+                            size_t levels, double coverage);
+} ordkit_intervals;
+
 /* The host's services. The struct lasts for one call; its functions last for the process. */
 typedef struct ordkit_host ordkit_host;
 struct ordkit_host {

@@ -20,8 +20,11 @@ namespace abi {
 template <class Interface>
 class Remote : public Interface, public UsedColumns {
 public:
-  Remote(const ordkit_host& host, ordkit_fitted fitted, std::size_t levels)
-      : self_(fitted.self, host.destroy),
+  template <class... ForInterface>
+  Remote(const ordkit_host& host, ordkit_fitted fitted, std::size_t levels,
+         ForInterface... arguments)
+      : Interface(arguments...),
+        self_(fitted.self, host.destroy),
         save_(host.save),
         report_(host.report),
         used_(find_extension<ordkit_used_columns>(&host, ORDKIT_USED_COLUMNS)),
@@ -34,8 +37,6 @@ public:
   }
 
 protected:
-  [[nodiscard]] std::size_t levels() const { return levels_; }
-
   /// Fills the outputs that `batch` points to.
   void run(MatrixView features, ordkit_batch batch, const Context& context) const {
     batch.size = sizeof batch;
@@ -67,18 +68,17 @@ template <class Interface>
 class Proxy;
 
 template <>
-class Proxy<Regressor> final : public Remote<Regressor> {
+class Proxy<Regressor> final : public Remote<InPlaceRegressor> {
 public:
   Proxy(const Context& context, ordkit_fitted fitted, std::size_t levels)
       : Remote(*context.host(), fitted, levels) {}
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& context) const override {
-    std::vector<double> scores(features.rows());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& context) const override {
+    if (scores.size() != features.rows()) throw Error("the room for scores does not fit the rows");
     ordkit_batch batch{};
     batch.scores = scores.data();
     run(features, batch, context);
-    return scores;
   }
 };
 
@@ -99,25 +99,29 @@ private:
 };
 
 template <>
-class Proxy<OrdinalModel> final : public Remote<OrdinalModel>, public RemoteSamplingError {
+class Proxy<OrdinalModel> final : public Remote<InPlaceModel>,
+                                  public RemoteSamplingError,
+                                  public RemoteIntervals {
 public:
   Proxy(const Context& context, ordkit_fitted fitted, std::size_t levels)
-      : Remote(*context.host(), fitted, levels), has_probabilities_(fitted.has_probabilities != 0) {
+      : Remote(*context.host(), fitted, levels, levels),
+        has_probabilities_(fitted.has_probabilities != 0) {
     find_sampling_error(context.host(), fitted.self);
+    find_intervals(context.host(), fitted.self);
   }
 
   [[nodiscard]] bool has_probabilities() const override { return has_probabilities_; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    Prediction prediction{.ranks = std::vector<Rank>(features.rows())};
-    ordkit_batch batch{};
-    batch.ranks = prediction.ranks.data();
-    if (has_probabilities_) {
-      prediction.probabilities = Matrix(features.rows(), levels());
-      batch.probabilities = prediction.probabilities.cells().data();
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
+    if (out.ranks.size() != features.rows() ||
+        out.probabilities.size() != (has_probabilities_ ? features.rows() * levels() : 0)) {
+      throw Error("the room for a prediction does not fit the rows and levels");
     }
+    ordkit_batch batch{};
+    batch.ranks = out.ranks.data();
+    if (has_probabilities_) batch.probabilities = out.probabilities.data();
     run(features, batch, context);
-    return prediction;
   }
 
 private:

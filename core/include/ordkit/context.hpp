@@ -44,6 +44,11 @@ public:
   /// Runs `task(index)` for each index below `count`. If tasks throw, the first by index wins.
   template <class Task>
   void parallel_for(std::size_t count, const Task& task) const {
+    if (count == 1) {
+      check_cancelled();
+      task(std::size_t{0});
+      return;
+    }
     FirstFailure failure;
     auto guarded = [&](std::size_t index) noexcept {
       try {

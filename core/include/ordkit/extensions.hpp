@@ -48,6 +48,28 @@ inline const SamplingError* sampling_error_of(const Fitted& component) {
   return error != nullptr && error->sources() > 0 ? error : nullptr;
 }
 
+/// The ranks from `low` to `high`.
+using Interval = ordkit_interval;
+
+/// For a model that can say which levels a row may well have.
+class Intervals {
+public:
+  virtual ~Intervals() = default;
+
+  /// If false, nothing else is asked.
+  [[nodiscard]] virtual bool has_intervals() const noexcept = 0;
+  /// From a row's prediction: a run of levels that holds `rank`, and that holds the truth in at
+  /// least the share `coverage` of new rows. It never shrinks as that grows.
+  [[nodiscard]] virtual Interval around(Rank rank, std::span<const double> probabilities,
+                                        double coverage) const noexcept = 0;
+};
+
+/// Null unless the component has intervals to give.
+inline const Intervals* intervals_of(const Fitted& component) {
+  const auto* intervals = dynamic_cast<const Intervals*>(&component);
+  return intervals != nullptr && intervals->has_intervals() ? intervals : nullptr;
+}
+
 namespace abi {
 
 /// The tables of these abilities, where each `self` points to a `Self`. Null for any other name.
@@ -76,6 +98,19 @@ const void* extension_of([[maybe_unused]] std::string_view name) {
               });
             }};
     if (name == ORDKIT_SAMPLING_ERROR) return &table;
+  }
+  if constexpr (std::derived_from<Self, Intervals>) {
+    static constexpr ordkit_intervals table{
+        .has_intervals = [](const void* self) -> std::int32_t {
+          return static_cast<const Self*>(self)->has_intervals() ? 1 : 0;
+        },
+        .around =
+            [](const void* self, Rank rank, const double* probabilities, std::size_t levels,
+               double coverage) {
+              return static_cast<const Self*>(self)->around(rank, {probabilities, levels},
+                                                            coverage);
+            }};
+    if (name == ORDKIT_INTERVALS) return &table;
   }
   return nullptr;
 }
@@ -107,6 +142,29 @@ protected:
 
 private:
   const ordkit_sampling_error* table_ = nullptr;
+  const void* owner_ = nullptr;
+};
+
+/// The intervals of a component on the other side of the boundary.
+class RemoteIntervals : public Intervals {
+public:
+  [[nodiscard]] bool has_intervals() const noexcept final {
+    return table_ != nullptr && table_->has_intervals(owner_) != 0;
+  }
+  [[nodiscard]] Interval around(Rank rank, std::span<const double> probabilities,
+                                double coverage) const noexcept final {
+    return table_->around(owner_, rank, probabilities.data(), probabilities.size(), coverage);
+  }
+
+protected:
+  template <class Provider>
+  void find_intervals(const Provider* provider, const void* self) {
+    table_ = find_extension<ordkit_intervals>(provider, ORDKIT_INTERVALS);
+    owner_ = self;
+  }
+
+private:
+  const ordkit_intervals* table_ = nullptr;
   const void* owner_ = nullptr;
 };
 

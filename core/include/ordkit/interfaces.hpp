@@ -1,6 +1,7 @@
 // The four kinds of component. Each is immutable and safe to call from many threads.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -40,6 +41,14 @@ public:
   [[nodiscard]] virtual Report report() const { return {}; }
 };
 
+template <class Range, class T>
+void copy_answer(const Range& given, std::span<T> out, std::string_view what) {
+  if (given.size() != out.size()) {
+    throw Error("returned ", given.size(), " ", what, " where ", out.size(), " were expected");
+  }
+  std::ranges::copy(given, out.begin());
+}
+
 /// Gives each row a score on the scale of the level values.
 class Regressor : public Fitted {
 public:
@@ -47,6 +56,24 @@ public:
 
   [[nodiscard]] virtual std::vector<double> predict(MatrixView features,
                                                     const Context& context) const = 0;
+  /// The same, into the caller's memory.
+  virtual void predict_into(MatrixView features, std::span<double> scores,
+                            const Context& context) const {
+    copy_answer(predict(features, context), scores, "scores");
+  }
+};
+
+/// For a regressor that writes its scores in place, and so need allocate nothing.
+class InPlaceRegressor : public Regressor {
+public:
+  [[nodiscard]] std::vector<double> predict(MatrixView features,
+                                            const Context& context) const final {
+    std::vector<double> scores(features.rows());
+    predict_into(features, scores, context);
+    return scores;
+  }
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& context) const override = 0;
 };
 
 /// Turns a score into a rank, by one cut fewer than there are levels.
@@ -68,7 +95,22 @@ inline Rank rank_of(double score, std::span<const double> cuts) {
   return static_cast<Rank>(first + (score >= cuts[first] ? 1 : 0));
 }
 
+/// Room for a prediction. What it holds beforehand means nothing.
+struct PredictionView {
+  std::span<Rank> ranks{};
+  std::span<double> probabilities{};  ///< Rows by levels; empty if the model has none.
+  std::size_t levels = 0;             ///< 0 if it has none.
+
+  [[nodiscard]] std::span<double> row(std::size_t i) const {
+    return probabilities.subspan(i * levels, levels);
+  }
+};
+
 struct Prediction {
+  [[nodiscard]] PredictionView view() {
+    return {ranks, probabilities.cells(), probabilities.columns()};
+  }
+
   std::vector<Rank> ranks{};
   Matrix probabilities{};  ///< Rows by levels; empty if the model has none.
 
@@ -82,6 +124,33 @@ public:
 
   [[nodiscard]] virtual bool has_probabilities() const { return false; }
   [[nodiscard]] virtual Prediction predict(MatrixView features, const Context& context) const = 0;
+  /// The same, into the caller's memory.
+  virtual void predict_into(MatrixView features, const PredictionView& out,
+                            const Context& context) const {
+    const Prediction prediction = predict(features, context);
+    copy_answer(prediction.ranks, out.ranks, "ranks");
+    copy_answer(prediction.probabilities.cells(), out.probabilities, "probabilities");
+  }
+};
+
+/// For a model that writes its prediction in place, and so need allocate nothing.
+class InPlaceModel : public OrdinalModel {
+public:
+  explicit InPlaceModel(std::size_t levels) : levels_(levels) {}
+
+  [[nodiscard]] std::size_t levels() const { return levels_; }
+
+  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const final {
+    Prediction prediction{.ranks = std::vector<Rank>(features.rows())};
+    if (has_probabilities()) prediction.probabilities = Matrix(features.rows(), levels_);
+    predict_into(features, prediction.view(), context);
+    return prediction;
+  }
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override = 0;
+
+private:
+  std::size_t levels_;
 };
 
 struct Fold {

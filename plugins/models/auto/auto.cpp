@@ -28,7 +28,7 @@ std::vector<ModelPointer> refit(const std::vector<Member>& members, Dataset data
   return models;
 }
 
-class Auto final : public OrdinalModel {
+class Auto final : public InPlaceModel, public Intervals {
 public:
   static constexpr About about{
       .name = "auto",
@@ -36,7 +36,8 @@ public:
       .example = "auto(members=[ordered-logit,cumulative-forest(trees=30)])",
       .takes_weights = true,
       .takes_categories = true,
-      .keeps_monotone = true};
+      .keeps_monotone = true,
+      .state_version = 2};
 
   struct Options {
     std::vector<std::string> members;
@@ -52,10 +53,11 @@ public:
   };
 
   Auto(const Options& options, const Dataset& data, const Context& context)
-      : levels_(data.levels()), decision_(options.decision, data) {
+      : InPlaceModel(data.levels()), decision_(options.decision, data) {
     Trials trials(options.members.empty() ? installed_defaults(data, context) : options.members,
                   data, decision_, context.part("", 0.7));
     report_.note(trials.note);
+    intervals_.emplace(data, trials.held_out);
     for (const std::string& failure : trials.failures) tell(failure, context);
     std::vector<ModelPointer> refits = refit(trials.members, data, context.part("", 0.3));
     std::vector<Report::Row> rows;
@@ -67,34 +69,48 @@ public:
     report_.scalar("folds", trials.folds())
         .scalar("out-of-fold rps", trials.rps)
         .scalar("out-of-fold mae", trials.mae)
-        .scalar("models kept", models_.size())
+        .scalar("models kept, with those of folds", models_.size())
         .table("members", {"member", "weight", "out-of-fold rps", "out-of-fold mae", "folds"},
                rows);
   }
 
   Auto(Reader& in, const Context& context)
-      : levels_(in.levels()), decision_(in), weights_(in.vector<double>()) {
+      : InPlaceModel(in.levels()), decision_(in), weights_(in.vector<double>()) {
+    Reader::require(!weights_.empty() &&
+                        std::ranges::all_of(weights_, [](double weight) { return weight >= 0; }),
+                    "the members' weights");
     while (models_.size() < weights_.size()) {
       models_.push_back(load_component<OrdinalModel>(in, context));
       Reader::require(models_.back()->has_probabilities(), "a member gives no probabilities");
     }
+    if (in.version() > 1 && in.read<bool>()) intervals_.emplace(in, /*has_probabilities=*/true);
   }
 
   void save(Writer& out) const override {
     out.write(decision_, weights_);
     for (const ModelPointer& model : models_) out.write(*model);
+    out.write(intervals_.has_value());
+    if (intervals_) out.write(*intervals_);
   }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    Matrix mixed(features.rows(), levels_);
-    const std::span<double> cells = mixed.cells();
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
+    const std::span<double> mixed = out.probabilities;
+    std::ranges::fill(mixed, 0);
+    ScratchVector<double> part(mixed.size());
     for (std::size_t m = 0; m < models_.size(); ++m) {
-      const Matrix part = models_[m]->predict(features, context).probabilities;
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] += weights_[m] * part.cells()[i];
+      models_[m]->predict_into(features, {out.ranks, part, levels()}, context);
+      for (std::size_t i = 0; i < mixed.size(); ++i) mixed[i] += weights_[m] * part[i];
     }
-    return decision_.decide(std::move(mixed));
+    decision_.decide_in_place(out);
+  }
+
+  [[nodiscard]] bool has_intervals() const noexcept override { return intervals_.has_value(); }
+  [[nodiscard]] Interval around(Rank rank, std::span<const double> probabilities,
+                                double coverage) const noexcept override {
+    return intervals_ ? intervals_->around(rank, probabilities, coverage) : Interval{};
   }
 
   [[nodiscard]] Report report() const override { return report_; }
@@ -138,10 +154,10 @@ private:
     return specs;
   }
 
-  std::size_t levels_;
   Decision decision_;
   std::vector<double> weights_;
   std::vector<ModelPointer> models_;
+  std::optional<ConformalIntervals> intervals_;  ///< Version 1 had none.
   Report report_;
 };
 

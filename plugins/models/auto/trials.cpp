@@ -3,18 +3,6 @@
 namespace ordkit::mixing {
 namespace {
 
-/// The last folds, which under a time splitter train on the most rows, until enough are held out.
-Split needed_folds(Split split) {
-  constexpr std::size_t enough_rows = 4'000;
-  std::ranges::reverse(split.folds);
-  std::size_t count = 0;
-  for (std::size_t rows = 0; count < split.folds.size() && rows < enough_rows; ++count) {
-    rows += split.folds[count].test.size();
-  }
-  split.folds.resize(count);
-  return split;
-}
-
 /// Averaging over the folds steadies a small model. A large one is steady already, and its copies
 /// would make the file large and prediction slow.
 bool is_worth_keeping(const OrdinalModel& model) {
@@ -28,7 +16,9 @@ bool is_worth_keeping(const OrdinalModel& model) {
 
 Trials::Trials(const std::vector<std::string>& specs, const Dataset& data, const Decision& decision,
                const Context& context)
-    : data_(data), decision_(decision), split_(needed_folds(inner_folds(data, context))) {
+    : data_(data),
+      decision_(decision),
+      split_(folds_holding_out(4'000, inner_folds(data, context))) {
   constexpr std::size_t rows_to_judge_by = 500;
   note = split_.note;
   for (const std::string& spec : specs) members.push_back({spec});
@@ -45,19 +35,24 @@ Trials::Trials(const std::vector<std::string>& specs, const Dataset& data, const
 }
 
 void Trials::run_until(std::size_t fold_count, const Context& context) {
-  const std::size_t first = std::exchange(folds_done_, fold_count);
-  const std::size_t count = fold_count - first;
-  if (count == 0) return;
-  for (Member& member : members) {
-    if (member.is_running) member.folds.resize(fold_count);
+  folds_done_ = fold_count;
+  while (true) {
+    std::vector<std::pair<Member*, std::size_t>> tasks;
+    for (Member& member : members) {
+      while (member.is_running && member.folds.size() < fold_count) {
+        tasks.emplace_back(&member, member.folds.size());
+        member.folds.emplace_back();
+      }
+    }
+    if (tasks.empty()) return;
+    context.parallel_for(tasks.size(), [&](std::size_t task) {
+      const auto [member, fold] = tasks[task];
+      member->folds[fold] = attempt(member->spec, fold, context);
+    });
+    drop_failures();
+    if (std::ranges::any_of(members, &Member::is_running)) return weigh();
+    for (Member& member : members) member.is_running = true;
   }
-  context.parallel_for(members.size() * count, [&](std::size_t task) {
-    Member& member = members[task / count];
-    const std::size_t fold = first + task % count;
-    if (member.is_running) member.folds[fold] = attempt(member.spec, fold, context);
-  });
-  drop_failures();
-  weigh();
 }
 
 Attempt Trials::attempt(const std::string& spec, std::size_t fold, const Context& context) const {
@@ -77,7 +72,7 @@ Attempt Trials::attempt(const std::string& spec, std::size_t fold, const Context
   return result;
 }
 
-/// Unless it is the last one running.
+/// Throws if none would be left.
 void Trials::drop_failures() {
   for (auto member = members.begin(); member != members.end();) {
     const auto failed =
@@ -86,7 +81,7 @@ void Trials::drop_failures() {
       ++member;
       continue;
     }
-    if (std::ranges::count(members, true, &Member::is_running) == 1) throw Error(failed->failure);
+    if (members.size() == 1) throw Error(failed->failure);
     failures.push_back(concat(member->spec, " failed, and is left out: ", failed->failure));
     member = members.erase(member);
   }
@@ -110,33 +105,30 @@ void Trials::weigh() {
   }
   const std::vector<double> weights = errors.select();
   rps = errors.score(weights);
-  mae = mean_error(running, weights);
+  held_out = mix(running, weights);
+  mae = mean_absolute_error(data_, held_out);
   std::size_t m = 0;
   for (Member& member : members) {
     if (!member.is_running) continue;
     member.weight = weights[m];
     member.rps = errors.score_alone(m++);
-    member.mae = mean_error({&member}, {1});
+    member.mae = mean_absolute_error(data_, mix({&member}, {1}));
   }
 }
 
-double Trials::mean_error(const std::vector<const Member*>& some,
-                          const std::vector<double>& weights) const {
-  Tally tally(data_.levels());
-  std::vector<double> mixed(data_.levels());
+std::vector<HeldOutPrediction> Trials::mix(const std::vector<const Member*>& some,
+                                           const std::vector<double>& weights) const {
+  std::vector<HeldOutPrediction> mixtures;
   for (std::size_t f = 0; f < folds_done_; ++f) {
     const std::vector<std::size_t>& test = split_.folds[f].test;
-    for (std::size_t i = 0; i < test.size(); ++i) {
-      std::ranges::fill(mixed, 0);
-      for (std::size_t m = 0; m < some.size(); ++m) {
-        for (std::size_t k = 0; k < mixed.size(); ++k) {
-          mixed[k] += weights[m] * some[m]->folds[f].probabilities(i, k);
-        }
-      }
-      tally.add(data_.ranks[test[i]], decision_.choose(mixed), data_.weight(test[i]));
+    Matrix mixed(test.size(), data_.levels());
+    for (std::size_t m = 0; m < some.size(); ++m) {
+      const auto part = some[m]->folds[f].probabilities.cells();
+      for (std::size_t i = 0; i < part.size(); ++i) mixed.cells()[i] += weights[m] * part[i];
     }
+    mixtures.push_back({test, decision_.decide(std::move(mixed))});
   }
-  return tally.value(Metric::mae, data_.level_values, data_.costs);
+  return mixtures;
 }
 
 }  // namespace ordkit::mixing

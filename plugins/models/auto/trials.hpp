@@ -41,8 +41,9 @@ public:
 
   std::vector<Member> members;  ///< Without those that failed.
   std::vector<std::string> failures;
-  std::string note;  ///< On the folds.
-  double rps = 0;    ///< Of the mixture, out of fold.
+  std::string note;                         ///< On the folds.
+  std::vector<HeldOutPrediction> held_out;  ///< By the mixture.
+  double rps = 0;
   double mae = 0;
 
 private:
@@ -51,8 +52,8 @@ private:
                                 const Context& context) const;
   void drop_failures();
   void weigh();
-  [[nodiscard]] double mean_error(const std::vector<const Member*>& some,
-                                  const std::vector<double>& weights) const;
+  [[nodiscard]] std::vector<HeldOutPrediction> mix(const std::vector<const Member*>& some,
+                                                   const std::vector<double>& weights) const;
 
   const Dataset& data_;
   const Decision& decision_;

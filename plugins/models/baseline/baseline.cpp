@@ -10,7 +10,7 @@ Dataset without_schema(Dataset data) {
   return data;
 }
 
-class Baseline final : public OrdinalModel {
+class Baseline final : public InPlaceModel {
 public:
   static constexpr About about{
       .name = "baseline",
@@ -26,7 +26,9 @@ public:
   };
 
   Baseline(const Options& options, const Dataset& data, const Context& /*context*/)
-      : shares_(level_weights(data)), decision_(options.decision, without_schema(data)) {
+      : InPlaceModel(data.levels()),
+        shares_(level_weights(data)),
+        decision_(options.decision, without_schema(data)) {
     const double total = total_weight(data);
     std::vector<Report::Row> rows;
     for (std::size_t k = 0; k < shares_.size(); ++k) {
@@ -39,18 +41,18 @@ public:
   }
 
   Baseline(Reader& in, const Context& /*context*/)
-      : shares_(in.vector<double>(in.levels())), decision_(in) {}
+      : InPlaceModel(in.levels()), shares_(in.vector<double>(in.levels())), decision_(in) {}
 
   void save(Writer& out) const override { out.write(shares_, decision_); }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& /*context*/) const override {
-    Matrix probabilities(features.rows(), shares_.size());
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& /*context*/) const override {
     for (std::size_t i = 0; i < features.rows(); ++i) {
-      std::ranges::copy(shares_, probabilities.row(i).begin());
+      std::ranges::copy(shares_, out.row(i).begin());
     }
-    return decision_.decide(std::move(probabilities));
+    std::ranges::fill(out.ranks, decision_.choose(shares_));
   }
 
   [[nodiscard]] Report report() const override { return report_; }

@@ -7,7 +7,7 @@
 namespace ordkit::trees {
 namespace {
 
-class CumulativeForest final : public OrdinalModel {
+class CumulativeForest final : public InPlaceModel {
 public:
   static constexpr About about{.name = "cumulative-forest",
                                .summary = "One forest for all cumulative probabilities",
@@ -28,30 +28,29 @@ public:
   };
 
   CumulativeForest(const Options& options, const Dataset& data, const Context& context)
-      : levels_(data.levels()),
+      : InPlaceModel(data.levels()),
         decision_(options.decision, data),
         forest_({Target{}}, options.forest, data, context) {}
 
   CumulativeForest(Reader& in, const Context& /*context*/)
-      : levels_(in.levels()), decision_(in), forest_(in, 1) {}
+      : InPlaceModel(in.levels()), decision_(in), forest_(in, 1) {}
 
   void save(Writer& out) const override { out.write(decision_, forest_); }
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    Matrix probabilities(features.rows(), levels_);
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
     forest_.predict(features, context,
                     [&](std::size_t row, std::size_t /*forest*/, std::span<const double> shares) {
-                      std::ranges::copy(shares, probabilities.row(row).begin());
+                      std::ranges::copy(shares, out.row(row).begin());
                     });
-    return decision_.decide(std::move(probabilities));
+    decision_.decide_in_place(out);
   }
 
   [[nodiscard]] Report report() const override { return forest_.report(); }
 
 private:
-  std::size_t levels_;
   Decision decision_;
   Forests forest_;
 };

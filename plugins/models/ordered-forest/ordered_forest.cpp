@@ -21,14 +21,15 @@ std::vector<Target> indicators(const std::vector<std::size_t>& present, std::siz
 /// Mends negative shares by putting their running sums in order. Unlike clipping them, that keeps
 /// each P(y > k) monotone in whatever all the forests are.
 void sort_cumulative(std::span<double> shares, const std::vector<std::size_t>& present) {
-  std::vector<double> sums = gather(shares, present);
+  ScratchVector<double> sums(present.size());
+  for (std::size_t k = 0; k < present.size(); ++k) sums[k] = shares[present[k]];
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
   if (all_finite(sums)) std::ranges::sort(sums);
   std::adjacent_difference(sums.begin(), sums.end(), sums.begin());
   for (std::size_t k = 0; k < present.size(); ++k) shares[present[k]] = sums[k];
 }
 
-class OrderedForest final : public OrdinalModel {
+class OrderedForest final : public InPlaceModel {
 public:
   static constexpr About about{.name = "ordered-forest",
                                .summary = "A forest for each cumulative probability",
@@ -49,14 +50,14 @@ public:
   };
 
   OrderedForest(const Options& options, const Dataset& data, const Context& context)
-      : levels_(data.levels()),
+      : InPlaceModel(data.levels()),
         present_(present_levels(data)),
         decision_(options.decision, data),
-        forests_(indicators(present_, levels_), options.forest, data, context),
+        forests_(indicators(present_, levels()), options.forest, data, context),
         is_monotone_(data.has_directions()) {}
 
   OrderedForest(Reader& in, const Context& /*context*/)
-      : levels_(in.levels()),
+      : InPlaceModel(in.levels()),
         present_(read_present_levels(in)),
         decision_(in),
         forests_(in, present_.size() - 1),
@@ -66,24 +67,26 @@ public:
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
     // P(y <= k) is added to level k and taken from the next.
-    Matrix p(features.rows(), levels_);
+    std::ranges::fill(out.probabilities, 0);
     forests_.predict(features, context,
                      [&](std::size_t row, std::size_t f, std::span<const double> shares) {
                        const auto up_to = shares.first(present_[f] + 1);
                        const double cumulative = std::accumulate(up_to.begin(), up_to.end(), 0.0);
-                       p(row, present_[f]) += cumulative;
-                       p(row, present_[f + 1]) -= cumulative;
+                       out.row(row)[present_[f]] += cumulative;
+                       out.row(row)[present_[f + 1]] -= cumulative;
                      });
-    for (std::size_t i = 0; i < p.rows(); ++i) {
-      p(i, present_.back()) += 1;
-      if (is_monotone_) sort_cumulative(p.row(i), present_);
+    for (std::size_t i = 0; i < features.rows(); ++i) {
+      const std::span<double> p = out.row(i);
+      p[present_.back()] += 1;
+      if (is_monotone_) sort_cumulative(p, present_);
       double total = 0;
-      for (double& share : p.row(i)) total += share = std::max(share, 0.0);
-      for (double& share : p.row(i)) share /= total;
+      for (double& share : p) total += share = std::max(share, 0.0);
+      for (double& share : p) share /= total;
     }
-    return decision_.decide(std::move(p));
+    decision_.decide_in_place(out);
   }
 
   [[nodiscard]] Report report() const override {
@@ -91,7 +94,6 @@ public:
   }
 
 private:
-  std::size_t levels_;
   std::vector<std::size_t> present_;
   Decision decision_;
   Forests forests_;

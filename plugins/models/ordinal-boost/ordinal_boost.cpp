@@ -133,7 +133,7 @@ private:
   std::vector<std::vector<Slope>> by_bias_;  ///< By batch, then task.
 };
 
-class OrdinalBoost final : public OrdinalModel {
+class OrdinalBoost final : public InPlaceModel {
 public:
   static constexpr About about{
       .name = "ordinal-boost",
@@ -162,7 +162,8 @@ public:
   OrdinalBoost(const Options& options, const Dataset& data, const Context& context)
       : OrdinalBoost(AllThresholds(options.leaves, data), options, data, context) {}
 
-  OrdinalBoost(Reader& in, const Context& /*context*/) : decision_(in), trees_(in) {
+  OrdinalBoost(Reader& in, const Context& /*context*/)
+      : InPlaceModel(in.levels()), decision_(in), trees_(in) {
     readout_.outputs = trees_.outputs();
     readout_.biases = in.vector<double>(in.levels() - 1);
     Reader::require(all_finite(readout_.biases), "the biases");
@@ -172,13 +173,13 @@ public:
 
   [[nodiscard]] bool has_probabilities() const override { return true; }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
     const auto bounded_exp = [](double x) { return std::exp(std::clamp(x, -700.0, 700.0)); };
-    std::vector<double> odds;
-    for (const double bias : readout_.biases) odds.push_back(bounded_exp(-bias));
-    Matrix probabilities(features.rows(), odds.size() + 1);
+    ScratchVector<double> odds(levels() - 1);
+    for (std::size_t k = 0; k < odds.size(); ++k) odds[k] = bounded_exp(-readout_.biases[k]);
     trees_.predict(features, context, [&](std::size_t row, std::span<const double> scores) {
-      const std::span<double> q = probabilities.row(row).first(odds.size());
+      const std::span<double> q = out.row(row).first(odds.size());
       for (std::size_t output = 0; output < scores.size(); ++output) {
         const double against = bounded_exp(-scores[output]);
         for (std::size_t k = readout_.first_task(output); k < readout_.first_task(output + 1);
@@ -189,9 +190,9 @@ public:
       if (!std::ranges::is_sorted(q, std::greater{}) && all_finite(q)) {
         std::ranges::sort(q, std::greater{});
       }
-      probabilities_from_exceedance(q, probabilities.row(row));
+      probabilities_from_exceedance(q, out.row(row));
     });
-    return decision_.decide(std::move(probabilities));
+    decision_.decide_in_place(out);
   }
 
   [[nodiscard]] Report report() const override { return report_; }
@@ -199,7 +200,8 @@ public:
 private:
   OrdinalBoost(AllThresholds objective, const Options& options, const Dataset& data,
                const Context& context)
-      : decision_(options.decision, data),
+      : InPlaceModel(data.levels()),
+        decision_(options.decision, data),
         trees_(boost(objective, options, data, context, report_)),
         readout_(objective.best_readout()) {}
 

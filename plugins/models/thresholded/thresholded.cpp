@@ -61,7 +61,7 @@ auto fit_mapper(const std::string& mapper, const HeldOut& held_out, const Datase
   return fit_component<ThresholdMapper>(mapper, scored, context);
 }
 
-class Thresholded final : public OrdinalModel, public UsedColumns {
+class Thresholded final : public InPlaceModel, public UsedColumns {
 public:
   static constexpr About about{.name = "thresholded",
                                .summary = "A regressor and a mapper, written REGRESSOR+MAPPER",
@@ -81,7 +81,8 @@ public:
     }
   };
 
-  Thresholded(const Options& options, const Dataset& data, const Context& context) {
+  Thresholded(const Options& options, const Dataset& data, const Context& context)
+      : InPlaceModel(data.levels()) {
     const bool needs_scores = describe_component(Kind::mapper, options.mapper, context).learns;
     const bool needs_folds =
         needs_scores && describe_component(Kind::regressor, options.regressor, context).learns;
@@ -102,7 +103,8 @@ public:
   }
 
   Thresholded(Reader& in, const Context& context)
-      : regressor_(load_component<Regressor>(in, context)),
+      : InPlaceModel(in.levels()),
+        regressor_(load_component<Regressor>(in, context)),
         mapper_(load_component<ThresholdMapper>(in, context)) {}
 
   void save(Writer& out) const override {
@@ -110,13 +112,12 @@ public:
     mapper_->save(out);
   }
 
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    Prediction prediction;
-    prediction.ranks.reserve(features.rows());
-    for (const double score : regressor_->predict(features, context)) {
-      prediction.ranks.push_back(rank_of(score, mapper_->cuts()));
-    }
-    return prediction;
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
+    ScratchVector<double> scores(features.rows());
+    regressor_->predict_into(features, scores, context);
+    const std::span<const double> cuts = mapper_->cuts();
+    for (std::size_t i = 0; i < scores.size(); ++i) out.ranks[i] = rank_of(scores[i], cuts);
   }
 
   [[nodiscard]] bool uses(std::size_t column) const noexcept override {

@@ -130,7 +130,7 @@ private:
   std::vector<double> numbers_, bests_;
 };
 
-class Tuned final : public OrdinalModel, public UsedColumns {
+class Tuned final : public InPlaceModel, public UsedColumns, public Intervals {
 public:
   static constexpr About about{.name = "tuned",
                                .summary = "Any model, with its parameters chosen on inner folds",
@@ -140,17 +140,27 @@ public:
                                .keeps_monotone = true};
   using Options = tuning::Options;
 
-  Tuned(const Options& options, const Dataset& data, const Context& context) {
+  Tuned(const Options& options, const Dataset& data, const Context& context)
+      : InPlaceModel(data.levels()) {
     const std::string best = Search(options, data, context).run(report_);
     model_ = fit_component<OrdinalModel>(best, data, context);
   }
 
-  Tuned(Reader& in, const Context& context) : model_(load_component<OrdinalModel>(in, context)) {}
+  Tuned(Reader& in, const Context& context)
+      : InPlaceModel(in.levels()), model_(load_component<OrdinalModel>(in, context)) {}
 
   void save(Writer& out) const override { model_->save(out); }
   [[nodiscard]] bool has_probabilities() const override { return model_->has_probabilities(); }
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const override {
-    return model_->predict(features, context);
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const override {
+    model_->predict_into(features, out, context);
+  }
+  [[nodiscard]] bool has_intervals() const noexcept override {
+    return intervals_of(*model_) != nullptr;
+  }
+  [[nodiscard]] Interval around(Rank rank, std::span<const double> probabilities,
+                                double coverage) const noexcept override {
+    return intervals_of(*model_)->around(rank, probabilities, coverage);
   }
   [[nodiscard]] bool uses(std::size_t column) const noexcept override {
     return uses_column(*model_, column);

@@ -33,7 +33,9 @@ public:
 
   void differentiate(const Batch& rows, std::span<float> gradients,
                      std::span<float> curvatures) override {
-    for (std::size_t i = 0; i < rows.size(); i += simd::lanes) simd::store(&gradients[i], misses(rows, i));
+    for (std::size_t i = 0; i < rows.size(); i += simd::lanes) {
+      simd::store(&gradients[i], misses(rows, i));
+    }
     std::ranges::fill(curvatures, 1.0F);
   }
 
@@ -53,7 +55,9 @@ public:
 private:
   [[nodiscard]] simd::Floats misses(const Batch& rows, std::size_t first) const {
     simd::Floats targets{};
-    for (std::size_t lane = 0; lane < simd::lanes; ++lane) targets[lane] = targets_[rows.ranks[first + lane]];
+    for (std::size_t lane = 0; lane < simd::lanes; ++lane) {
+      targets[lane] = targets_[rows.ranks[first + lane]];
+    }
     return simd::load(&rows.scores[first]) - targets;
   }
 
@@ -61,7 +65,7 @@ private:
   std::vector<float> targets_;
 };
 
-class Boost final : public Regressor {
+class Boost final : public InPlaceRegressor {
 public:
   static constexpr About about{.name = "boost",
                                .summary = "Boosted trees with squared error and early stopping",
@@ -80,17 +84,17 @@ public:
 
   Boost(const Options& options, const Dataset& data, const Context& context)
       : units_(Units::of(data)), trees_(fit(options, data, context)) {}
-  Boost(Reader& in, const Context& /*context*/) : units_(in.read<Units>()), trees_(in) {}
+  Boost(Reader& in, const Context& /*context*/) : units_(in.read<Units>()), trees_(in) {
+    Reader::require(std::isfinite(units_.level(1)), "the units");
+  }
 
   void save(Writer& out) const override { out.write(units_, trees_); }
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& context) const override {
-    std::vector<double> scores(features.rows());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& context) const override {
     trees_.predict(features, context, [&](std::size_t row, std::span<const double> sums) {
       scores[row] = units_.level(sums[0]);
     });
-    return scores;
   }
 
   [[nodiscard]] Report report() const override { return report_; }

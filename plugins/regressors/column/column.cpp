@@ -38,7 +38,7 @@ Selection find_selection(const Dataset& data, const std::string& name) {
               "; the features are ", join(names));
 }
 
-class Column final : public Regressor, public UsedColumns {
+class Column final : public InPlaceRegressor, public UsedColumns {
 public:
   static constexpr About about{
       .name = "column",
@@ -86,14 +86,12 @@ public:
     if (selection_.category) out.write(*selection_.category);
   }
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& /*context*/) const override {
-    std::vector<double> scores(features.rows());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& /*context*/) const override {
     for (std::size_t i = 0; i < scores.size(); ++i) {
       const double value = selection_.value(features.row(i));
       scores[i] = std::isnan(value) ? mean_ : value;
     }
-    return scores;
   }
 
   [[nodiscard]] bool uses(std::size_t column) const noexcept override {

@@ -18,7 +18,7 @@ Target level_target(std::span<const double> levels) {
   return target;
 }
 
-class Forest final : public Regressor {
+class Forest final : public InPlaceRegressor {
 public:
   static constexpr About about{.name = "forest",
                                .summary = "Random forest or extra trees",
@@ -38,15 +38,13 @@ public:
 
   void save(Writer& out) const override { out.write(levels_, forest_); }
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& context) const override {
-    std::vector<double> scores(features.rows());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& context) const override {
     forest_.predict(features, context,
                     [&](std::size_t row, std::size_t /*forest*/, std::span<const double> shares) {
                       scores[row] =
                           std::inner_product(shares.begin(), shares.end(), levels_.begin(), 0.0);
                     });
-    return scores;
   }
 
   [[nodiscard]] Report report() const override { return forest_.report(); }

@@ -63,7 +63,7 @@ struct Training {
   Matrix points;
 };
 
-class Knn final : public Regressor {
+class Knn final : public InPlaceRegressor {
 public:
   static constexpr About about{.name = "knn",
                                .summary = "Mean level of the k nearest training rows",
@@ -107,16 +107,19 @@ public:
     out.write(k_, weighting_, encoder_, votes_, index_.p(), index_.points().cells());
   }
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& context) const override {
-    std::vector<double> scores(features.rows());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& context) const override {
     context.parallel_chunks(features.rows(), Index::batch, [&](std::size_t begin, std::size_t end) {
-      const auto found = index_.search(encoder_.encode(features.slice(begin, end)), k_);
+      const std::size_t width = encoder_.width();
+      ScratchVector<double> queries((end - begin) * width);
+      for (std::size_t i = begin; i < end; ++i) {
+        encoder_.write(features.row(i), queries.data() + (i - begin) * width);
+      }
+      const auto found = index_.search({queries.data(), end - begin, width}, k_);
       for (std::size_t i = begin; i < end; ++i) {
         scores[i] = votes_.mean_level(found[i - begin], k_, weighting_);
       }
     });
-    return scores;
   }
 
   [[nodiscard]] Report report() const override {

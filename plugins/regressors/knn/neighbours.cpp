@@ -72,7 +72,7 @@ public:
     }
   }
 
-  std::vector<std::vector<Neighbour>> run() && {
+  ScratchVector<Neighbours> run() && {
     if (index_.lattice_.manhattan()) {
       sweep([](Ints q, Ints x, Ints sum) {
         const auto larger =
@@ -84,7 +84,7 @@ public:
       sweep([](Ints q, Ints x, Ints sum) { return sum + simd::pair_products(q, x); });
     }
     for (std::size_t q = 0; q < heaps_.size(); ++q) {
-      std::vector<Neighbour>& heap = heaps_[q];
+      Neighbours& heap = heaps_[q];
       heap.insert(heap.end(), ties_[q].begin(), ties_[q].end());
       std::ranges::sort(heap);
       if (index_.p_ != 2) continue;
@@ -143,7 +143,7 @@ private:
 
   void consider(std::size_t q, std::size_t row) {
     const Neighbour candidate{index_.measure(queries_.row(q), index_.points_.row(row)), row};
-    std::vector<Neighbour>& heap = heaps_[q];
+    Neighbours& heap = heaps_[q];
     Neighbour last = candidate;
     if (heap.size() < k_ || candidate.distance < heap.front().distance) {
       const bool was_full = heap.size() == k_;
@@ -176,15 +176,15 @@ private:
   std::size_t k_;
   std::size_t words_;
   double stretch_ = 1;  ///< From a distance to the most that it can be in the lattice's own norm.
-  std::vector<std::int32_t> placed_;
-  std::vector<std::int32_t> totals_;
-  std::vector<std::int32_t> limits_;
-  std::vector<std::pair<std::size_t, std::size_t>> candidates_;  ///< Query and row.
-  std::vector<std::vector<Neighbour>> heaps_;                    ///< The worst on top.
-  std::vector<std::vector<Neighbour>> ties_;                     ///< With that one.
+  ScratchVector<std::int32_t> placed_;
+  ScratchVector<std::int32_t> totals_;
+  ScratchVector<std::int32_t> limits_;
+  ScratchVector<std::pair<std::size_t, std::size_t>> candidates_;  ///< Query and row.
+  ScratchVector<Neighbours> heaps_;                                ///< The worst on top.
+  ScratchVector<Neighbours> ties_;                                 ///< With that one.
 };
 
-std::vector<std::vector<Neighbour>> Index::search(MatrixView queries, std::size_t k) const {
+ScratchVector<Neighbours> Index::search(MatrixView queries, std::size_t k) const {
   return Search(*this, queries, std::min(k, points_.rows())).run();
 }
 

@@ -12,6 +12,7 @@
 #include "lattice.hpp"
 #include "ordkit/context.hpp"
 #include "ordkit/matrix.hpp"
+#include "ordkit/scratch.hpp"
 #include "ordkit/simd/tile.hpp"
 
 namespace ordkit::knn {
@@ -22,6 +23,8 @@ struct Neighbour {
 
   auto operator<=>(const Neighbour&) const = default;
 };
+
+using Neighbours = ScratchVector<Neighbour>;
 
 /// Distances that differ only as rounding makes them, which depends on the order of the rows.
 inline bool are_tied(double nearer, double further) { return further <= nearer * (1 + 1e-10); }
@@ -37,7 +40,7 @@ public:
   [[nodiscard]] double p() const { return p_; }
 
   /// For each query, its `k` nearest rows and all that tie with the last, the nearest first.
-  [[nodiscard]] std::vector<std::vector<Neighbour>> search(MatrixView queries, std::size_t k) const;
+  [[nodiscard]] ScratchVector<Neighbours> search(MatrixView queries, std::size_t k) const;
 
 private:
   class Search;

@@ -84,7 +84,7 @@ Line solve(const Dataset& data, const EncodedRows& rows, double l2, const Contex
           .deviations = {deviations.begin(), deviations.end()}};
 }
 
-class Ridge final : public Regressor {
+class Ridge final : public InPlaceRegressor {
 public:
   static constexpr About about{.name = "ridge",
                                .summary = "Linear least squares with an L2 penalty",
@@ -127,15 +127,13 @@ public:
 
   void save(Writer& out) const override { out.write(encoder_, intercept_, beta_); }
 
-  [[nodiscard]] std::vector<double> predict(MatrixView features,
-                                            const Context& /*context*/) const override {
-    std::vector<double> scores(features.rows());
-    std::vector<double> x(beta_.size());
+  void predict_into(MatrixView features, std::span<double> scores,
+                    const Context& /*context*/) const override {
+    ScratchVector<double> x(beta_.size());
     for (std::size_t i = 0; i < scores.size(); ++i) {
       encoder_.write(features.row(i), x.data());
       scores[i] = std::inner_product(x.begin(), x.end(), beta_.begin(), intercept_);
     }
-    return scores;
   }
 
   [[nodiscard]] Report report() const override { return report_; }

@@ -4,6 +4,8 @@
 // IWYU pragma: begin_exports
 #include "ordkit/components.hpp"
 #include "ordkit/interfaces.hpp"
+#include "ordkit/scratch.hpp"
+#include "ordkit/sdk/conformal.hpp"
 #include "ordkit/sdk/copies.hpp"
 #include "ordkit/sdk/cuts.hpp"
 #include "ordkit/sdk/encoded_rows.hpp"

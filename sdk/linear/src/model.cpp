@@ -62,7 +62,7 @@ void Task::warn(const std::string& sentence) const {
 
 Model::Model(const Formulas& formulas, const Settings& settings, const Dataset& data,
              const Context& context, const Method& method)
-    : state_{Decision(settings.decision, data), {}}, levels_(data.levels()) {
+    : InPlaceModel(data.levels()), state_{Decision(settings.decision, data), {}} {
   if (const std::vector<std::size_t> present = present_levels(data); present.size() == 1) {
     state_.equations.push_back({.present = present});
     return;
@@ -127,10 +127,11 @@ void Model::save(Writer& out) const {
   for (const Equation& equation : state_.equations) out.write(equation);
 }
 
-Prediction Model::predict(MatrixView features, const Context& context) const {
-  Matrix probabilities(features.rows(), levels_);
+void Model::predict_into(MatrixView features, const PredictionView& out,
+                         const Context& context) const {
+  std::ranges::fill(out.probabilities, 0);
   context.parallel_chunks(features.rows(), 1'024, [&](std::size_t begin, std::size_t end) {
-    std::vector<Equation::Scratch> scratches(state_.equations.begin(), state_.equations.end());
+    ScratchVector<Equation::Scratch> scratches(state_.equations.begin(), state_.equations.end());
     std::set<std::string_view> complaints;
     for (std::size_t i = begin; i < end; ++i) {
       std::size_t used = 0;
@@ -144,11 +145,11 @@ Prediction Model::predict(MatrixView features, const Context& context) const {
       if (scratches[used].cuts_cross) {
         complaints.insert("in some rows the cuts cross, and are put in order");
       }
-      state_.equations[used].write_probabilities(scratches[used], probabilities.row(i));
+      state_.equations[used].write_probabilities(scratches[used], out.row(i));
     }
     for (const std::string_view complaint : complaints) context.warn(std::string(complaint));
   });
-  return state_.decision.decide(std::move(probabilities));
+  state_.decision.decide_in_place(out);
 }
 
 bool Model::uses(std::size_t column) const noexcept {
@@ -167,7 +168,7 @@ void Model::add_moves(MatrixView rows, std::span<const double> weights, double* 
   Matrix gradients = main().no_gradients();
   for (std::size_t i = 0; i < rows.rows(); ++i) {
     if (!main().place(rows.row(i), scratch) || !main().covers(scratch)) {
-      std::fill_n(moves, levels_ * sources(), std::numeric_limits<double>::quiet_NaN());
+      std::fill_n(moves, levels() * sources(), std::numeric_limits<double>::quiet_NaN());
       return;
     }
     main().add_gradients(scratch, weights[i], gradients);

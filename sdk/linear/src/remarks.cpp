@@ -77,7 +77,9 @@ JsonText domains_of(const Design& design, const Formulas& formulas) {
   std::map<std::size_t, JsonText> domains;
   std::map<std::size_t, double> floors;
   for (const Variable& variable : design.terms.inputs.variables()) {
-    if (variable.kind != Variable::Kind::log) continue;
+    if (variable.kind != Variable::Kind::log && variable.kind != Variable::Kind::monotone_log) {
+      continue;
+    }
     double& floor = floors.try_emplace(variable.column, -infinity).first->second;
     floor = std::max(floor, 0 - variable.shift);
     domains[variable.column] = JsonText::object({{"above", floor}});

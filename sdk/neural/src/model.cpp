@@ -2,25 +2,26 @@
 
 #include <functional>
 
-#include "ordkit/neural/pass.hpp"
 #include "ordkit/neural/trainer.hpp"
+#include "ordkit/simd/tile.hpp"
 
 namespace ordkit::neural {
 
 template <class Use>
 void NetworkModel::each_row(MatrixView features, const Use& use) const {
-  Pass pass(network_, std::min<std::size_t>(features.rows(), 64));
-  std::vector<double> logits(network_.logits());
-  std::vector<double> q(levels_ - 1);
-  for (std::size_t first = 0; first < features.rows(); first += pass.capacity()) {
-    const std::size_t count = std::min(pass.capacity(), features.rows() - first);
+  constexpr std::size_t rows_at_once = 8 * simd::tile_rows;
+  ScratchVector<double> q(levels() - 1);
+  for (std::size_t first = 0; first < features.rows(); first += rows_at_once) {
+    const std::size_t count = std::min(rows_at_once, features.rows() - first);
+    ScratchVector<float> inputs(count * inputs_.width());
     for (std::size_t i = 0; i < count; ++i) {
-      inputs_.encoder().write(features.row(first + i), pass.input(i));
-      inputs_.add_ramps(pass.input(i));
+      float* const row = inputs.data() + i * inputs_.width();
+      inputs_.encoder().write(features.row(first + i), row);
+      inputs_.add_ramps(row);
     }
-    pass.forward();
+    const ScratchVector<double> all = evaluator_.logits(std::move(inputs), count);
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t k = 0; k < logits.size(); ++k) logits[k] = pass.logit(i, k);
+      const auto logits = std::span(all).subspan(i * network_.logits(), network_.logits());
       if (std::ranges::any_of(logits, [](double z) { return std::isnan(z); })) {
         throw Error("the network's output is not a number");
       }
@@ -36,13 +37,13 @@ NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const Netwo
 
 NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
                            const Dataset& data, const EncodedRows& encoded, const Context& context)
-    : readout_(readout),
-      levels_(data.levels()),
+    : InPlaceModel(data.levels()),
+      readout_(readout),
       // A paper's own rule knows no costs, and so could not be balanced.
       rule_(data.balanced && options.decision == Rule::native ? Rule::cost : options.decision),
       decision_(rule_ == Rule::mode ? DecisionRule::mode : DecisionRule::cost, data),
       inputs_(encoded, options.bins),
-      network_(inputs_.width(), options.hidden, levels_ - 1 + readout.extra_outputs,
+      network_(inputs_.width(), options.hidden, levels() - 1 + readout.extra_outputs,
                readout.shared_score, options.activation),
       report_(train(network_, loss, inputs_, options, data, encoded, context)) {
   if (!data.detailed) return;
@@ -56,29 +57,27 @@ NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const Netwo
 }
 
 NetworkModel::NetworkModel(const Readout& readout, Reader& in)
-    : readout_(readout),
-      levels_(in.levels()),
+    : InPlaceModel(in.levels()),
+      readout_(readout),
       rule_(in.choice(Rule::native)),
       decision_(in),
       inputs_(in),
-      network_(Network::load(in, inputs_.width(), levels_ - 1 + readout.extra_outputs,
+      network_(Network::load(in, inputs_.width(), levels() - 1 + readout.extra_outputs,
                              readout.shared_score)) {}
 
-Prediction NetworkModel::predict(MatrixView features, const Context& context) const {
-  Prediction prediction{.ranks = std::vector<Rank>(features.rows()),
-                        .probabilities = Matrix(features.rows(), levels_)};
+void NetworkModel::predict_into(MatrixView features, const PredictionView& out,
+                                const Context& context) const {
   context.parallel_chunks(features.rows(), 2'048, [&](std::size_t begin, std::size_t end) {
     each_row(features.slice(begin, end),
              [&](std::size_t i, std::span<const double> logits, std::span<double> q) {
                const Rank native = readout_.native(logits, q);
                // Sorting mends a crossing, and only moves q closer to any truth that is in order.
-               std::ranges::sort(q, std::greater{});
-               const auto p = prediction.probabilities.row(begin + i);
+               if (!std::ranges::is_sorted(q, std::greater{})) std::ranges::sort(q, std::greater{});
+               const auto p = out.row(begin + i);
                probabilities_from_exceedance(q, p);
-               prediction.ranks[begin + i] = rule_ == Rule::native ? native : decision_.choose(p);
+               out.ranks[begin + i] = rule_ == Rule::native ? native : decision_.choose(p);
              });
   });
-  return prediction;
 }
 
 }  // namespace ordkit::neural

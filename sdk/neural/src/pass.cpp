@@ -2,28 +2,11 @@
 
 #include <bit>
 
+#include "activation.hpp"
 #include "ordkit/neural/kernels.hpp"
-#include "ordkit/simd/functions.hpp"
 
 namespace ordkit::neural {
 namespace {
-
-struct Activated {
-  Floats value;
-  Floats slope;
-};
-
-template <Activation Function>
-Activated activate(Floats z) {
-  if constexpr (Function == Activation::silu) {
-    const Floats gate = simd::sigmoid(z);
-    return {z * gate, gate * (1 + z * (1 - gate))};
-  } else {
-    const Floats slope =
-        z > 0 ? simd::all(1) : simd::all(Function == Activation::relu ? 0.0F : 0.01F);
-    return {z * slope, slope};
-  }
-}
 
 /// A hashed counter in every lane, so that no draw waits for the one before.
 simd::Words next_noise(simd::Words& counter) {
@@ -106,11 +89,8 @@ void Pass::output_layer() {
 void Pass::forward(float dropout) {
   transpose(by_row_[0].data(), batch_, network_.layers()[0].step(), values_[0].data());
   for (std::size_t l = 0; l + 1 < network_.layers().size(); ++l) {
-    switch (network_.activation()) {
-      case Activation::relu: hidden_layer<Activation::relu>(l, dropout); break;
-      case Activation::leaky_relu: hidden_layer<Activation::leaky_relu>(l, dropout); break;
-      case Activation::silu: hidden_layer<Activation::silu>(l, dropout); break;
-    }
+    with_activation(network_.activation(),
+                    [&]<Activation Function>() { hidden_layer<Function>(l, dropout); });
   }
   output_layer();
 }

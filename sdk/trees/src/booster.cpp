@@ -36,7 +36,7 @@ struct Part {
   double error = 0;
 };
 
-/// Weighs the values, and gives the largest sum of their sizes in any output.
+/// Weighs the values, and gives the largest sum of their sizes in any output, or else infinity.
 double weigh(simd::Buffer& values, const simd::Buffer& weights) {
   double largest = 0;
   for (std::size_t first = 0; first < values.size(); first += weights.size()) {
@@ -46,7 +46,8 @@ double weigh(simd::Buffer& values, const simd::Buffer& weights) {
       simd::store(&values[first + i], weighed);
       sum += simd::abs(weighed);
     }
-    if (!(simd::sum(sum) <= largest)) largest = simd::sum(sum);
+    const double size = simd::sum(sum);
+    largest = std::isnan(size) ? HUGE_VAL : std::max(largest, size);
   }
   return largest;
 }
@@ -66,15 +67,17 @@ public:
         grown_{.outputs = objective.outputs()} {
     const double weight_scale = static_cast<double>(data.rows()) / total_weight(data);
     std::size_t first_row = 0;
-    for (const std::span side : {std::span(rows.train), std::span(rows.test)}) {
-      training_parts_ = parts_.size();
+    const auto add_parts = [&](std::span<const std::size_t> side) {
       for (std::size_t first = 0; first < side.size(); first += Batch::most_rows) {
         parts_.emplace_back(data,
                             side.subspan(first, std::min(Batch::most_rows, side.size() - first)),
                             first_row, grown_.outputs, weight_scale);
         first_row += parts_.back().count;
       }
-    }
+    };
+    add_parts(rows.train);
+    training_parts_ = parts_.size();
+    add_parts(rows.test);
     first_watched_ = rows.test.empty() ? 0 : training_parts_;
     for (const Part& part : std::span(parts_).subspan(first_watched_)) {
       watched_weight_ += std::accumulate(part.weights.begin(), part.weights.end(), 0.0);
@@ -142,7 +145,8 @@ private:
     return sum;
   }
 
-  /// To whole numbers, with room for the rounding of each row.
+  /// To whole numbers whose sizes add up to 2^30. Rounding adds at most 1 for each of at most 2^29
+  /// rows, so no sum overflows.
   LeafRule round_gradients() {
     const auto unit_for = [](double size) {
       return static_cast<float>(std::max(size, 1e-20) * 0x1p-30);

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "walk.hpp"
+
 namespace ordkit::trees {
 namespace {
 
@@ -67,6 +69,7 @@ Ensemble::Ensemble(Reader& in)
       held_(in.version() == 1 ? read_version_1(in) : read_trees(in)),
       sweep_(Sweep::of(held_.trees, in.columns())) {
   Reader::require(encoder_.width() == in.columns(), "the trees' inputs");
+  Reader::require(all_finite(held_.values), "the leaves");
 }
 
 void Ensemble::save(Writer& out) const {
@@ -75,9 +78,29 @@ void Ensemble::save(Writer& out) const {
   out.write(held_.values);
 }
 
-/// Either way adds the trees in their order, so a row's scores do not depend on its batch.
+template <std::size_t Outputs>
+void Ensemble::add_up_row(const float* row, double* scores) const {
+  const Tree* const trees = held_.trees.data();
+  ScratchVector<std::uint32_t> leaves(held_.trees.size());
+  find_row_leaves(
+      leaves.size(), [trees](std::size_t t) -> const Tree& { return trees[t]; }, row,
+      leaves.data());
+  const float* table = held_.values.data();
+  for (std::size_t t = 0; t < leaves.size(); ++t) {
+    for (std::size_t k = 0; k < Outputs; ++k) scores[k] += table[leaves[t] * Outputs + k];
+    table += Outputs * (trees[t].nodes.size() + 1);
+  }
+}
+
+/// Every way adds the trees in their order, so a row's scores do not depend on its batch.
 template <std::size_t Outputs>
 void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
+  if (rows.count < few_rows) {
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      add_up_row<Outputs>(rows.cells + i * rows.columns, &scores[i * Outputs]);
+    }
+    return;
+  }
   constexpr std::size_t worth_sweeping = 24;
   constexpr std::size_t trees_at_once = 4;
   const float* values = held_.values.data();
@@ -104,8 +127,7 @@ void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
       }
     }
   }
-  std::array<std::uint32_t, Sweep::block_rows>
-      leaves;  // NOLINT(*-member-init): filled for each tree
+  std::array<std::uint32_t, Sweep::block_rows> leaves{};
   for (; tree < held_.trees.size(); ++tree) {
     held_.trees[tree].find_leaves(rows, leaves.data());
     const float* const table = next_values(tree);
@@ -117,16 +139,16 @@ void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
   }
 }
 
-void Ensemble::predict(MatrixView features, const Context& context, const Use& use) const {
+void Ensemble::each_row(MatrixView features, const Context& context, const UseRow& use) const {
   const std::size_t padded = padded_outputs(held_.outputs);
   context.parallel_chunks(
       features.rows(), Sweep::block_rows, [&](std::size_t begin, std::size_t end) {
-        std::vector<float> cells((end - begin) * features.columns());
+        ScratchVector<float> cells((end - begin) * features.columns());
         for (std::size_t i = begin; i < end; ++i) {
           encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
         }
         const Rows rows(cells, end - begin);
-        std::vector<double> scores(rows.count * padded);
+        ScratchVector<double> scores(rows.count * padded);
         if (padded == 1) add_up<1>(rows, scores);
         if (padded == 4) add_up<4>(rows, scores);
         if (padded == 8) add_up<8>(rows, scores);

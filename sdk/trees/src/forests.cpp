@@ -3,10 +3,38 @@
 #include <algorithm>
 #include <numeric>
 
+#include "ordkit/scratch.hpp"
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/trees/grow.hpp"
+#include "walk.hpp"
 
 namespace ordkit::trees {
+namespace {
+
+/// The sum of each row's leaves, rows by levels. Either way adds the trees in their order.
+ScratchVector<double> add_leaves(std::span<const ForestTree> forest, const Rows& rows,
+                                 std::size_t levels) {
+  ScratchVector<double> totals(rows.count * levels);
+  const auto of_row = [&](std::size_t i) { return std::span(totals).subspan(i * levels, levels); };
+  if (rows.count < few_rows) {
+    ScratchVector<std::uint32_t> leaves(forest.size());
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      find_row_leaves(
+          forest.size(), [forest](std::size_t t) -> const Tree& { return forest[t].tree; },
+          rows.cells + i * rows.columns, leaves.data());
+      for (std::size_t t = 0; t < forest.size(); ++t) forest[t].add_leaf(leaves[t], of_row(i));
+    }
+    return totals;
+  }
+  ScratchVector<std::uint32_t> leaves(rows.count);
+  for (const ForestTree& tree : forest) {
+    tree.tree.find_leaves(rows, leaves.data());
+    for (std::size_t i = 0; i < rows.count; ++i) tree.add_leaf(leaves[i], of_row(i));
+  }
+  return totals;
+}
+
+}  // namespace
 
 Forests::Forests(const std::vector<Target>& targets, const ForestOptions& options,
                  const Dataset& data, const Context& context)
@@ -33,25 +61,21 @@ void Forests::save(Writer& out) const {
   for (const ForestTree& tree : trees_) out.write(tree);
 }
 
-void Forests::predict(MatrixView features, const Context& context, const Use& use) const {
+void Forests::each_row(MatrixView features, const Context& context, const UseRow& use) const {
   // The more rows meet a tree while it is in the cache, the better. No result depends on how many.
   const std::size_t chunk =
       std::clamp<std::size_t>(features.rows() / context.threads() + 1, 64, 8'192);
   context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
-    std::vector<float> cells((end - begin) * features.columns());
+    ScratchVector<float> cells((end - begin) * features.columns());
     for (std::size_t i = begin; i < end; ++i) {
       encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
     }
     const Rows rows(cells, end - begin);
-    std::vector<std::uint32_t> leaves(rows.count);
     for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
-      Matrix totals(end - begin, levels_);
-      for (const ForestTree& tree : std::span(trees_).subspan(forest * trees_each_, trees_each_)) {
-        tree.tree.find_leaves(rows, leaves.data());
-        for (std::size_t i = 0; i < rows.count; ++i) tree.add_leaf(leaves[i], totals.row(i));
-      }
+      ScratchVector<double> totals =
+          add_leaves(std::span(trees_).subspan(forest * trees_each_, trees_each_), rows, levels_);
       for (std::size_t i = begin; i < end; ++i) {
-        const auto shares = totals.row(i - begin);
+        const auto shares = std::span(totals).subspan((i - begin) * levels_, levels_);
         const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
         for (double& share : shares) share /= total;
         use(i, forest, shares);

@@ -34,7 +34,8 @@ public:
     rule_ = rule;
     seed_ = seed;
     const std::size_t drawn = draw_rows();
-    Branch root{.drawn = std::span(rows_).first(drawn), .others = std::span(rows_).subspan(drawn, table_.count - drawn)};
+    Branch root{.drawn = std::span(rows_).first(drawn),
+                .others = std::span(rows_).subspan(drawn, table_.count - drawn)};
     root.histogram = histogram_of(root.drawn);
     for (std::size_t byte = 0; byte < table_.starts[1]; ++byte) root.total += root.histogram[byte];
     split_or_end(root);
@@ -72,6 +73,7 @@ private:
     std::size_t drawn = 0;
     for (std::uint32_t row = 0; row < training_rows_; ++row) {
       bits = row % 4 == 0 ? random.next() : bits >> 16U;
+      // The row is written to both ends. The end that does not move on is overwritten later.
       rows_[drawn] = rows_[training_rows_ - 1 - (row - drawn)] = row;
       drawn += (bits & 0xffffU) < limit ? 1 : 0;
     }
@@ -165,12 +167,18 @@ private:
     for (std::size_t bin = 0; bin < larger.histogram.size(); ++bin) {
       larger.histogram[bin] -= smaller.histogram[bin];
     }
-    const std::size_t depths_left = options_.depth + 1 - std::bit_width(smaller.number);
-    if (depths_left * (smaller.drawn.size() * table_.features.size() + 4 * smaller.histogram.size()) < worth_a_thread) {
+    if (cells_below(smaller) < worth_a_thread) {
       for (Branch& child : children) split_or_end(child);
     } else {
       context_.parallel_for(2, [&](std::size_t side) { split_or_end(children[side]); });
     }
+  }
+
+  /// About how many cells and bins the rest of the branch will visit.
+  [[nodiscard]] std::size_t cells_below(const Branch& branch) const {
+    const std::size_t depths_left = options_.depth + 1 - std::bit_width(branch.number);
+    return depths_left *
+           (branch.drawn.size() * table_.features.size() + 4 * branch.histogram.size());
   }
 
   /// On a monotone feature, a value between the two sides' steps bounds all that lies below them.
@@ -198,11 +206,13 @@ private:
     return children;
   }
 
-  /// Without a branch, into the same places of the other buffer, from both ends.
-  std::pair<RowSpan, RowSpan> partition(RowSpan rows, const std::uint8_t* bytes, const GradientSplit<Outputs>& split) {
+  /// Into the same places of the other buffer, from both ends, as `draw_rows` does.
+  std::pair<RowSpan, RowSpan> partition(RowSpan rows, const std::uint8_t* bytes,
+                                        const GradientSplit<Outputs>& split) {
     if (rows.empty()) return {};
     const bool is_in_first = rows.data() < rows_.data() + table_.count;
-    const RowSpan out(is_in_first ? rows.data() + table_.count : rows.data() - table_.count, rows.size());
+    const RowSpan out(is_in_first ? rows.data() + table_.count : rows.data() - table_.count,
+                      rows.size());
     std::size_t on_right = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const std::uint32_t row = rows[i];
@@ -219,7 +229,7 @@ private:
                                 split.goes_right[0] != 0);
     }
     const std::vector<float>& values = table_.bins[split.feature].lowest;
-    std::uint32_t right = 0;
+    std::uint32_t right = std::uint32_t{split.goes_right[0]} << category_bit(0);
     for (std::size_t bin = 0; bin < values.size(); ++bin) {
       right |= std::uint32_t{split.goes_right[bin + 1]} << category_bit(values[bin]);
     }

@@ -1,44 +1,8 @@
 #include "ordkit/trees/tree.hpp"
 
-#include <array>
-#include <utility>
+#include "walk.hpp"
 
 namespace ordkit::trees {
-namespace {
-
-/// Many rows step down in turn, with no branch, so that their cache misses overlap. Those that have
-/// arrived are weeded out after each step.
-template <class Side>
-void walk_together(const Tree& tree, const Rows& rows, std::uint32_t* leaves, const Side& side) {
-  constexpr std::size_t group = 256;
-  struct Walker {
-    Link at;
-    std::uint32_t row;
-  };
-  std::array<Walker, group> walkers;  // NOLINT(*-member-init): filled for each group
-  const Node* const nodes = tree.nodes.data();
-  const std::size_t columns = rows.columns;
-  for (std::size_t first = 0; first < rows.count; first += group) {
-    const float* const cells = rows.cells + first * columns;
-    std::size_t moving = std::min(group, rows.count - first);
-    for (std::uint32_t i = 0; i < moving; ++i) walkers[i] = {tree.root, i};
-    while (moving > 0) {
-      Link any = 0;
-      for (auto& [at, row] : std::span(walkers).first(moving)) {
-        const Node& node = nodes[at];
-        any |= at = node.children[side(node, cells[row * columns + node.feature])];
-      }
-      if (any >= 0) continue;
-      for (const Walker walker : std::span(walkers).first(std::exchange(moving, 0))) {
-        leaves[first + walker.row] = ~static_cast<std::uint32_t>(walker.at);
-        walkers[moving] = walker;
-        moving += walker.at >= 0 ? 1 : 0;
-      }
-    }
-  }
-}
-
-}  // namespace
 
 Rows::Rows(std::span<const float> all, std::size_t row_count)
     : cells(all.data()),
@@ -63,24 +27,22 @@ void Tree::check(std::size_t columns, std::size_t leaves) const {
 }
 
 void Tree::find_leaves(const Rows& rows, std::uint32_t* leaves) const {
-  constexpr std::size_t few_rows = 4;
-  if (root < 0 || rows.count < few_rows) {
-    for (std::size_t i = 0; i < rows.count; ++i) {
-      Link at = root;
-      while (at >= 0) {
-        at = nodes[at].children[nodes[at].side(rows.cells[i * rows.columns + nodes[at].feature])];
-      }
-      leaves[i] = ~static_cast<std::uint32_t>(at);
-    }
-  } else if (has_subsets) {
-    walk_together(*this, rows, leaves,
-                  [](const Node& node, float value) { return node.side(value); });
+  const auto walk = [&](const auto& side) {
+    walk_together(
+        rows.count, [start = root](std::size_t /*row*/) { return start; },
+        [&side, all = nodes.data(), cells = rows.cells, columns = rows.columns](std::size_t row,
+                                                                                Link at) {
+          const Node& node = all[at];
+          return node.children[side(node, cells[row * columns + node.feature])];
+        },
+        leaves);
+  };
+  if (has_subsets) {
+    walk([](const Node& node, float value) { return node.side(value); });
   } else if (rows.has_missing) {
-    walk_together(*this, rows, leaves,
-                  [](const Node& node, float value) { return node.side_of_number(value); });
+    walk([](const Node& node, float value) { return node.side_of_number(value); });
   } else {
-    walk_together(*this, rows, leaves,
-                  [](const Node& node, float value) { return value > node.threshold() ? 1 : 0; });
+    walk([](const Node& node, float value) { return value > node.threshold() ? 1 : 0; });
   }
 }
 

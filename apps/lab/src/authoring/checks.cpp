@@ -171,6 +171,26 @@ void monotone(const Subject& subject) {
   }
 }
 
+void intervals(const Subject& subject) {
+  const Sample sample = subject.sample();
+  const auto job = subject.job();
+  const Trained fitted = subject.fit(sample, job->context());
+  const Intervals* const given = fitted.intervals();
+  const Answer answer = fitted.answer(sample.queries, job->context());
+  for (std::size_t i = 0; given != nullptr && i < answer.rows(); ++i) {
+    const auto rank = static_cast<Rank>(answer(i, 0));
+    Interval inner{rank, rank};
+    for (const double coverage : {0.1, 0.5, 0.8, 0.95, 0.9999}) {
+      const Interval outer = given->around(rank, answer.row(i).subspan(1), coverage);
+      expect(outer.low >= 0 && outer.high < std::ssize(sample.level_values),
+             "an interval leaves the scale");
+      expect(outer.low <= inner.low && outer.high >= inner.high,
+             "an interval lacks the prediction, or a level that a lower coverage had");
+      inner = outer;
+    }
+  }
+}
+
 void missing_values(const Subject& subject) {
   Sample sample = subject.sample();
   for (Matrix* matrix : {&sample.features, &sample.queries}) {
@@ -344,6 +364,9 @@ constexpr std::array checks{
     Check{"monotone columns",
           "no score, level or P(y > k) that falls in a column's direction, or a refusal",
           "follow data.direction(column), or leave keeps_monotone unset", if_it_predicts, monotone},
+    Check{"intervals", "none, or ones that hold the prediction and grow with the coverage",
+          "start from the predicted rank, and only add levels; ConformalIntervals does",
+          if_it_predicts, intervals},
     Check{"missing values", "valid outputs with NaN among the features, when fitting or predicting",
           "impute with Scaler, or test for std::isnan", unless_mapper, missing_values},
     Check{"categories",

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ordkit/extensions.hpp"
 #include "ordkit/host/runtime.hpp"
 #include "ordkit/host/spec.hpp"
 
@@ -44,6 +45,7 @@ public:
       : fitted_(std::move(fitted)), kind_(kind) {}
 
   [[nodiscard]] Answer answer(MatrixView queries, const Context& context) const;
+  [[nodiscard]] const Intervals* intervals() const { return intervals_of(*fitted_); }
   [[nodiscard]] std::string saved() const;
   [[nodiscard]] std::string report() const { return fitted_->report().json(); }
 

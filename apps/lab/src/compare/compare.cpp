@@ -10,6 +10,7 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "render/messages.hpp"
+#include "table/directions.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -111,7 +112,9 @@ std::vector<std::string> models_to_compare(const CompareOptions& options, const 
   std::vector<std::string> specs;
   std::set<std::string> seen;
   for (const std::string& text : wanted) {
-    const std::string shortest = resolve_spec(text, Kind::model, registry).text();
+    const Spec spec = resolve_spec(text, Kind::model, registry);
+    require_monotone(*design.train, spec.description_json());
+    const std::string shortest = spec.text();
     if (seen.insert(shortest).second) {
       specs.push_back(text.find('{') == std::string::npos ? text : shortest);
     }
@@ -130,6 +133,13 @@ Comparison compare(const Design& design, const CompareOptions& options, const Jo
   if (options.fit.balance && criterion.name() == name_of(Metric::mae)) {
     job.context().note(
         "--balance gives up MAE for the rare levels' sake; the metric macro-mae rewards that");
+  }
+  if (const auto& directions = design.train->directions; !directions.empty()) {
+    job.context().note(concat("only models that keep these monotone take part: ",
+                              join(directions, ", ", [](const auto& column) {
+                                return concat(quote(column.first),
+                                              column.second > 0 ? " increasing" : " decreasing");
+                              })));
   }
   Comparison comparison;
   std::vector<Entrant> entrants;

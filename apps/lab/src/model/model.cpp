@@ -9,6 +9,7 @@
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/subset.hpp"
 #include "table/binding.hpp"
+#include "table/directions.hpp"
 #include "table/wanted_columns.hpp"
 
 namespace ordkit::lab {
@@ -82,14 +83,14 @@ Model Model::fit(const Table& table, std::span<const std::size_t> rows, const st
 Model::Model(const TrainingRows& training, const std::string& spec, const FitOptions& options,
              const Context& context)
     : schema_(training.schema()),
-      spec_(parse_json(describe_component(Kind::model, spec, context).json)
-                .at("spec")
-                .get<std::string>()),
       target_(training.table().target),
       levels_(training.table().levels),
       level_weights_(ordkit::level_weights(training.data())),
       notes_(training.table().notes),
       provenance_(dump_json(provenance_of(training.table(), options))) {
+  const std::string description = describe_component(Kind::model, spec, context).json;
+  spec_ = parse_json(description).at("spec");
+  require_monotone(training.table(), description);
   adopt(fit_component<OrdinalModel>(spec, training.data(), context));
 }
 

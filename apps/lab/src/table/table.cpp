@@ -6,6 +6,7 @@
 
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/schema.hpp"
+#include "table/directions.hpp"
 #include "table/labelling.hpp"
 #include "table/screening.hpp"
 #include "table/typing.hpp"
@@ -109,39 +110,6 @@ void settle_features(Table& table, const std::vector<Feature>& features, const R
   tell_kinds(frame, context);
 }
 
-/// By the columns' own names.
-std::map<std::string, int> wanted_directions(const ColumnFinder& columns,
-                                             const std::vector<Feature>& features,
-                                             const TableOptions& options) {
-  std::map<std::string, int> directions;
-  for (const int direction : {1, -1}) {
-    for (const std::string& name : direction > 0 ? options.increasing : options.decreasing) {
-      const std::size_t column = columns.named(name);
-      if (std::ranges::count(features, column, &Feature::column) == 0) {
-        throw UsageError(quote(name), " is no feature, so ",
-                         direction > 0 ? "--increasing" : "--decreasing", " cannot name it");
-      }
-      if (directions.try_emplace(columns.names()[column], direction).first->second != direction) {
-        throw UsageError(quote(name), " is named by both --increasing and --decreasing");
-      }
-    }
-  }
-  return directions;
-}
-
-/// A column that was left out moves no prediction, and so needs no direction.
-void settle_directions(Table& table, const std::map<std::string, int>& wanted) {
-  for (const Column& column : table.features.columns) {
-    const auto found = wanted.find(column.name);
-    if (found == wanted.end()) continue;
-    if (column.kind() == ColumnKind::category) {
-      throw UsageError(quote(column.name),
-                       " holds categories, and only numbers and times can be monotone");
-    }
-    table.directions.insert(*found);
-  }
-}
-
 Table table_from(Source& source, const TableOptions& options, const Context& context) {
   // What is wrong with the options shows before a long read.
   const auto declared =
@@ -151,11 +119,13 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
   }
   const Roles roles(source.columns(), options);
   const std::vector<Feature> features = choose_features(source.columns(), roles, options, context);
-  const auto directions = wanted_directions(source.columns(), features, options);
+  std::vector<std::size_t> places;
   std::vector<Request> requests;
   for (const Feature& feature : features) {
+    places.push_back(feature.column);
     requests.push_back({feature.column, feature.is_categorical ? Prefer::text : Prefer::either});
   }
+  const auto directions = wanted_directions(source.columns(), places, options);
 
   LabelledRows rows(source, std::move(requests), roles, context);
   Levels levels = declared ? *declared : rows.target().infer_levels();
@@ -166,7 +136,7 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
                 "; a model needs rows of two or more");
   }
   settle_features(table, features, source.options(), context);
-  settle_directions(table, directions);
+  settle_directions(table, directions, context);
   settle_weights(table, options.weight_kind, context);
   warn_of_thin_levels(table, context);
   return table;

@@ -49,6 +49,8 @@ public:
   [[nodiscard]] std::vector<std::string> feature_names(const Dataset& data) const;
 
   [[nodiscard]] Matrix expand(MatrixView rows) const;
+  /// `features` holds zeros.
+  void expand_into(MatrixView rows, std::span<double> features) const;
 
 private:
   std::vector<std::optional<Expansion>> columns_;

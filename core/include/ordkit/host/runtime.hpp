@@ -77,11 +77,13 @@ public:
   void begin(std::string stage) const;
 
   [[nodiscard]] std::vector<Message> messages() const;
+  /// Gives them and forgets them, for a job that serves one request after another.
+  [[nodiscard]] std::vector<Message> take_messages() const;
 
   /// A failure's message in the observer's names for options. Notes and warnings come that way.
   [[nodiscard]] std::string reword(std::string_view message) const;
 
-  /// The names of the plugins that have been called since `begin`.
+  /// The names of the plugins that have fitted, loaded or split since `begin`.
   [[nodiscard]] std::vector<std::string> plugins_used() const;
   /// What has been said since `begin`, even if it repeats an earlier message.
   [[nodiscard]] std::vector<Message> stage_messages() const;

@@ -121,7 +121,9 @@ private:
     constexpr std::size_t all_indicators = 2'000;
     std::size_t columns = 1;
     for (std::size_t j = 0; j < data_.columns(); ++j) columns += data_.is_category(j) ? 1 : 0;
-    return std::min(static_cast<std::size_t>(std::clamp(observations(data_) / 20, 12.0, 32.0)),
+    // A tree's node has 32 bits for a set of them, of which one is for the unseen.
+    const double most = encoding_ == Encoding::trees ? 31 : 32;
+    return std::min(static_cast<std::size_t>(std::clamp(observations(data_) / 20, 12.0, most)),
                     std::max<std::size_t>(all_indicators / columns, 4));
   }
 

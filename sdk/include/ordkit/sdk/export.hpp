@@ -47,32 +47,24 @@ struct About {
 
 namespace abi {
 
-template <class Range, class T>
-void copy_out(const Range& given, T* out, std::size_t expected, std::string_view what) {
-  if (given.size() != expected) {
-    throw Error("returned ", given.size(), " ", what, " where ", expected, " were expected");
-  }
-  std::ranges::copy(given, out);
-}
-
 inline MatrixView features_of(const ordkit_batch& batch) {
   return {batch.features, batch.rows, batch.columns};
 }
 
 inline void answer(const Regressor& self, const ordkit_batch& batch, const Context& context) {
-  copy_out(self.predict(features_of(batch), context), batch.scores, batch.rows, "scores");
+  self.predict_into(features_of(batch), {batch.scores, batch.rows}, context);
 }
 
 inline void answer(const ThresholdMapper& self, const ordkit_batch& batch,
                    const Context& /*context*/) {
-  copy_out(self.cuts(), batch.cuts, batch.levels - 1, "cuts");
+  copy_answer(self.cuts(), std::span(batch.cuts, batch.levels - 1), "cuts");
 }
 
 inline void answer(const OrdinalModel& self, const ordkit_batch& batch, const Context& context) {
-  const Prediction prediction = self.predict(features_of(batch), context);
-  copy_out(prediction.ranks, batch.ranks, batch.rows, "ranks");
-  copy_out(prediction.probabilities.cells(), batch.probabilities,
-           self.has_probabilities() ? batch.rows * batch.levels : 0, "probabilities");
+  const std::size_t levels = self.has_probabilities() ? batch.levels : 0;
+  self.predict_into(features_of(batch),
+                    {{batch.ranks, batch.rows}, {batch.probabilities, batch.rows * levels}, levels},
+                    context);
 }
 
 template <class Method>

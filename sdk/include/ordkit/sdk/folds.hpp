@@ -88,6 +88,17 @@ inline Split inner_folds(const Dataset& data, const Context& context) {
   return make_folds(data.inner_split, data, Purpose::inner, context.part("", 0));
 }
 
+/// The last folds, which under a time splitter train on the most rows, until they test that many.
+inline Split folds_holding_out(std::size_t enough_rows, Split split) {
+  std::ranges::reverse(split.folds);
+  std::size_t count = 0;
+  for (std::size_t rows = 0; count < split.folds.size() && rows < enough_rows; ++count) {
+    rows += split.folds[count].test.size();
+  }
+  split.folds.resize(count);
+  return split;
+}
+
 /// Fits `spec` on the training rows of fold `index`, as an equal share of the context's work.
 template <class Interface>
 auto fit_fold(const std::string& spec, const Dataset& data, const Split& split, std::size_t index,

@@ -56,10 +56,12 @@ public:
       costs_ = balanced_costs(std::move(mistakes), data).release();
     }
     if (data.has_directions() && !follows_the_distribution(data.levels())) {
-      throw Error(
-          "cannot keep the level monotone with decision=mode, --balance, or a --cost that does not "
-          "grow with the distance; "
-          "a regressor with a mapper can, as in boost+exact");
+      const char* const cause = rule == DecisionRule::mode ? "decision=mode"
+                                : data.balanced
+                                    ? "--balance"
+                                    : "a --cost that is not one convex function of the distance";
+      throw Error("cannot keep the level monotone with ", cause,
+                  "; a regressor with a mapper can, as in boost+exact");
     }
   }
 
@@ -77,9 +79,14 @@ public:
     return costs_.empty() ? median(p) : cheapest(p);
   }
 
+  /// Writes the ranks, from the probabilities beside them.
+  void decide_in_place(const PredictionView& out) const {
+    for (std::size_t i = 0; i < out.ranks.size(); ++i) out.ranks[i] = choose(out.row(i));
+  }
+
   [[nodiscard]] Prediction decide(Matrix probabilities) const {
     std::vector<Rank> ranks(probabilities.rows());
-    for (std::size_t i = 0; i < ranks.size(); ++i) ranks[i] = choose(probabilities.row(i));
+    decide_in_place({ranks, probabilities.cells(), probabilities.columns()});
     return {.ranks = std::move(ranks), .probabilities = std::move(probabilities)};
   }
 

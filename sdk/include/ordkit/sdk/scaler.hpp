@@ -46,8 +46,12 @@ public:
     if (scaling == Scaling::none) return {mean, 0, moments.per_range > 0 ? 1.0 : 0.0};
     constexpr std::size_t enough_rows = 2'000;
     RobustSpread spread(column_values(data, column, enough_rows), mean);
-    const double unit = scaling == Scaling::quantile ? spread.distance(0.68) : 0;
-    return {spread.median(), spread.median(), std::isnormal(unit) ? 1 / unit : moments.per_range};
+    const double unit = spread.distance(0.68);
+    const double per_unit = std::isnormal(unit) ? 1 / unit : moments.per_range;
+    // Over a range that a wild value has set, the others would be too small for a float.
+    return {
+        spread.median(), spread.median(),
+        scaling == Scaling::quantile ? per_unit : std::max(moments.per_range, 1e-20 * per_unit)};
   }
 
   explicit Scaler(const Dataset& data, Scaling scaling = Scaling::zscore) {

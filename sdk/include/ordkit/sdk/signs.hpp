@@ -14,21 +14,26 @@ namespace ordkit {
 /// last called with the answer.
 template <class Solve>
 std::vector<bool> slopes_held_at_zero(std::span<const int> signs, const Solve& solve) {
-  constexpr int bold_rounds = 10;
-  constexpr int careful_rounds = 100;
+  constexpr int patience = 3;
+  const std::size_t most_rounds = 100 + 10 * signs.size();
   std::vector<bool> is_held(signs.size());
-  for (int round = 0;; ++round) {
+  std::size_t fewest_wrong = signs.size() + 1;
+  int setbacks = 0;
+  for (std::size_t round = 0;; ++round) {
     const std::vector<double> values = solve(is_held);
-    bool has_changed = false;
+    // Only rounding can bring a cycle. It ends once no slope is let go.
+    const bool may_let_go = round < most_rounds;
+    std::vector<std::size_t> wrong;
     for (std::size_t j = 0; j < signs.size(); ++j) {
       const double along = signs[j] * values[j];
-      // Changing one at a time cannot cycle, but for rounding; and in the end none is let go.
-      if (is_held[j] ? along <= 0 || round > careful_rounds : along >= 0) continue;
-      is_held[j] = !is_held[j];
-      has_changed = true;
-      if (round >= bold_rounds) break;
+      if (is_held[j] ? along > 0 && may_let_go : along < 0) wrong.push_back(j);
     }
-    if (!has_changed) return is_held;
+    if (wrong.empty()) return is_held;
+    setbacks = wrong.size() < fewest_wrong ? 0 : setbacks + 1;
+    fewest_wrong = std::min(fewest_wrong, wrong.size());
+    // Changing all at once is quick, but can cycle. Changing only the first cannot.
+    if (setbacks > patience) wrong.resize(1);
+    for (const std::size_t j : wrong) is_held[j] = !is_held[j];
   }
 }
 

@@ -21,8 +21,9 @@ bool write_indicators(const std::vector<double>& levels, double cell, double* ou
 }  // namespace
 
 Variable Variable::read(Reader& in) {
-  Variable variable{in.read<std::size_t>(), in.choice(Kind::flag), in.read<double>(),     Basis(in),
-                    in.vector<double>(),    in.vector<double>(),   std::string(in.text())};
+  Variable variable{
+      in.read<std::size_t>(), in.choice(Kind::monotone_log), in.read<double>(),     Basis(in),
+      in.vector<double>(),    in.vector<double>(),           std::string(in.text())};
   std::size_t width = 1;
   if (variable.kind == Kind::curves) width = variable.basis.width();
   if (variable.kind == Kind::factor) width = variable.levels.size();
@@ -39,8 +40,9 @@ void Variable::save(Writer& out) const {
 bool Variable::write(double cell, double* out) const {
   if (kind == Kind::number && !std::isnan(cell)) {
     *out = cell + shift;
-  } else if (kind == Kind::log && cell + shift > 0) {
-    *out = std::log(cell + shift);
+  } else if ((kind == Kind::log && cell + shift > 0) ||
+             (kind == Kind::monotone_log && !std::isnan(cell))) {
+    *out = std::log(std::max(cell + shift, std::numeric_limits<double>::denorm_min()));
   } else if (kind == Kind::curves && !std::isnan(cell)) {
     basis.write(cell, out);
   } else if (kind == Kind::flag) {

@@ -41,7 +41,8 @@ Variable fit_log(const Symbol& symbol, const Observations& observed) {
                 " + ", 1 - std::floor(moments.low), "), or use a spline");
   }
   return {.column = symbol.column,
-          .kind = Variable::Kind::log,
+          .kind = data.direction(symbol.column) == 0 ? Variable::Kind::log
+                                                     : Variable::Kind::monotone_log,
           .shift = symbol.argument,
           .means = {0},
           .outside_domain = needs + ", and takes others as missing"};

@@ -8,6 +8,7 @@
 
 #include "ordkit/linear/layout.hpp"
 #include "ordkit/linear/link.hpp"
+#include "ordkit/scratch.hpp"
 
 namespace ordkit::linear {
 
@@ -35,9 +36,9 @@ struct Equation {
   struct Scratch {
     explicit Scratch(const Equation& equation);
 
-    std::vector<double> inputs;
-    std::vector<double> cuts;   ///< The arguments of F.
-    std::vector<Index> groups;  ///< The row's in each grouping, or -1 for a new one.
+    ScratchVector<double> inputs;
+    ScratchVector<double> cuts;   ///< The arguments of F.
+    ScratchVector<Index> groups;  ///< The row's in each grouping, or -1 for a new one.
     double per_scale = 1;
     double unknown_variance = 0;  ///< Of the intercepts of new groups.
     bool cuts_cross = false;

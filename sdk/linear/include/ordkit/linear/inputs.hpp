@@ -17,7 +17,8 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The numbers that one cell gives: itself, its curves, or an indicator for each of its levels.
 struct Variable {
-  enum class Kind : std::uint8_t { number, log, curves, factor, flag };
+  /// A `monotone_log` is at its lowest outside its domain, where a `log` is missing.
+  enum class Kind : std::uint8_t { number, log, curves, factor, flag, monotone_log };
 
   /// Among a factor's levels, this stands for an empty cell.
   static constexpr double empty_level = -infinity;

@@ -26,14 +26,15 @@ struct Task {
   bool has_errors = false;   ///< Standard errors are wanted, and the rows allow them.
 };
 
-class Model : public OrdinalModel, public UsedColumns, public SamplingError {
+class Model : public InPlaceModel, public UsedColumns, public SamplingError {
 public:
   using Method = std::function<Equation(const Task&)>;
 
   void save(Writer& out) const final;
   [[nodiscard]] Report report() const final { return report_; }
   [[nodiscard]] bool has_probabilities() const final { return true; }
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const final;
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const final;
 
   [[nodiscard]] bool uses(std::size_t column) const noexcept final;
 
@@ -56,7 +57,7 @@ protected:
 
   Model(const Formulas& formulas, const Settings& settings, const Dataset& data,
         const Context& context, const Method& method);
-  Model(State state, std::size_t levels) : state_(std::move(state)), levels_(levels) {}
+  Model(State state, std::size_t levels) : InPlaceModel(levels), state_(std::move(state)) {}
 
   static State read_state(Reader& in);
 
@@ -64,7 +65,6 @@ private:
   [[nodiscard]] const Equation& main() const { return state_.equations.front(); }
 
   State state_;
-  std::size_t levels_;
   Report report_;
 };
 

@@ -23,6 +23,13 @@ struct Product {
   void each(const Finish& finish) const {
     constexpr std::size_t wide = simd::tile_vectors;
     std::size_t column = 0;
+    // One row needs a wider tile, to have enough sums under way at once.
+    for (; rows == 1 && column + 8 * lanes <= columns; column += 8 * lanes) {
+      tile<1, 8>(0, column, finish);
+    }
+    for (; rows == 1 && column + 4 * lanes <= columns; column += 4 * lanes) {
+      tile<1, 4>(0, column, finish);
+    }
     for (; column + wide * lanes <= columns; column += wide * lanes) strip<wide>(column, finish);
     for (; column + 2 * lanes <= columns; column += 2 * lanes) strip<2>(column, finish);
     if (column < columns) strip<1>(column, finish);

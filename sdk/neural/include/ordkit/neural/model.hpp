@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ordkit/interfaces.hpp"
+#include "ordkit/neural/evaluator.hpp"
 #include "ordkit/neural/head.hpp"
 #include "ordkit/neural/inputs.hpp"
 #include "ordkit/neural/network.hpp"
@@ -9,7 +10,7 @@
 
 namespace ordkit::neural {
 
-class NetworkModel : public OrdinalModel {
+class NetworkModel : public InPlaceModel {
 public:
   NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
                const Dataset& data, const Context& context);
@@ -17,7 +18,8 @@ public:
 
   void save(Writer& out) const final { out.write(rule_, decision_, inputs_, network_); }
   [[nodiscard]] bool has_probabilities() const final { return true; }
-  [[nodiscard]] Prediction predict(MatrixView features, const Context& context) const final;
+  void predict_into(MatrixView features, const PredictionView& out,
+                    const Context& context) const final;
   [[nodiscard]] Report report() const final { return report_; }
 
 private:
@@ -29,12 +31,12 @@ private:
   void each_row(MatrixView features, const Use& use) const;
 
   Readout readout_;
-  std::size_t levels_;
   Rule rule_;
   Decision decision_;
   Inputs inputs_;
   Network network_;
   Report report_;
+  Evaluator evaluator_{network_};
 };
 
 }  // namespace ordkit::neural

@@ -40,9 +40,6 @@ public:
   }
 
   void forward(float dropout = 0);
-  [[nodiscard]] float logit(std::size_t row, std::size_t k) const {
-    return values_.back()[k * batch_ + row];
-  }
 
   /// After `forward`.
   LossSum measure(const Loss& loss);

@@ -28,7 +28,8 @@ struct BoostOptions {
         .range(1e-4, 1)
         .tune_log(0.02, 0.3);
     p.integer("depth", depth, "The deepest leaf").range(1, 16).tune(2, 8);
-    p.real("min_weight", min_weight, "The least curvature of the loss in a leaf")
+    p.real("min_weight", min_weight,
+           "The least curvature of the loss in a leaf, summed over its scores")
         .range(0, 1e9)
         .tune_log(0.1, 30);
     p.real("l2", l2, "Penalty on the leaves' values").range(0, 1e9).tune_log(0.1, 30);

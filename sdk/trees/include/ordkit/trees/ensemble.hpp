@@ -29,8 +29,6 @@ struct BoostedTrees {
 
 class Ensemble {
 public:
-  using Use = std::function<void(std::size_t row, std::span<const double> scores)>;
-
   Ensemble(Encoder encoder, BoostedTrees trees);
   /// It reads the nodes of version 1 too.
   explicit Ensemble(Reader& in);
@@ -38,10 +36,18 @@ public:
 
   [[nodiscard]] std::size_t outputs() const { return held_.outputs; }
 
-  /// Calls `use` once for each row, from several threads.
-  void predict(MatrixView features, const Context& context, const Use& use) const;
+  /// Calls `use(row, scores)` once for each row, from several threads.
+  template <class Use>
+  void predict(MatrixView features, const Context& context, const Use& use) const {
+    each_row(features, context, std::cref(use));  // A reference needs no allocation.
+  }
 
 private:
+  using UseRow = std::function<void(std::size_t row, std::span<const double> scores)>;
+
+  void each_row(MatrixView features, const Context& context, const UseRow& use) const;
+  template <std::size_t Outputs>
+  void add_up_row(const float* row, double* scores) const;
   template <std::size_t Outputs>
   void add_up(const Rows& rows, std::span<double> scores) const;
 

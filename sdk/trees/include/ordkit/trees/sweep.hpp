@@ -8,6 +8,7 @@
 
 #include <optional>
 
+#include "ordkit/scratch.hpp"
 #include "ordkit/trees/bins.hpp"
 #include "ordkit/trees/tree.hpp"
 
@@ -17,7 +18,7 @@ class Sweep {
 public:
   static constexpr std::size_t block_rows = 256;
   using Bytes = std::array<std::uint8_t, block_rows>;
-  using Block = std::vector<Bytes, simd::CacheAligned<Bytes>>;
+  using Block = ScratchVector<Bytes>;
 
   /// Nothing if walking would be quicker, or unless each tree's leaves are numbered from the left.
   static std::optional<Sweep> of(std::span<const Tree> trees, std::size_t columns);

@@ -16,9 +16,11 @@ namespace ordkit::trees {
 /// A node's index if it is not negative. Otherwise ~link is a leaf's number.
 using Link = std::int32_t;
 
-/// A column of few categories is encoded in at most 32 steps of 1 around 0, so each has a bit.
+/// A column of few categories is encoded in at most 31 steps of 1, halfway between whole numbers,
+/// and an unseen one as 0. So each has a bit.
 inline std::uint32_t category_bit(float value) {
-  return static_cast<std::uint32_t>(std::min(64.0F, std::max(0.0F, value + 32))) % 32;
+  const auto step = static_cast<std::uint32_t>(std::min(64.0F, std::max(0.0F, value + 32)));
+  return (step + (value > 0 ? 1 : 0)) % 32;
 }
 
 struct Node {
