@@ -47,7 +47,7 @@ add_test_program(trees_test plugins/boosting_test.cpp plugins/monotone_test.cpp
   plugins/trees_test.cpp LINK ordkit::trees)
 add_test_program(inference_test plugins/formula_test.cpp plugins/inference_test.cpp
   plugins/mixed_logit_test.cpp)
-add_test_program(allocation_test plugins/allocation_test.cpp)
+add_test_program(allocation_test plugins/allocation_test.cpp LINK ordkit::c)
 add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
   apps/lab/explain_test.cpp apps/lab/layers_test.cpp apps/lab/model_file_test.cpp
   apps/lab/real_tables_test.cpp apps/lab/released_test.cpp)
@@ -55,6 +55,13 @@ add_test_program(scores_test apps/lab/novelty_test.cpp apps/lab/scores_test.cpp)
 add_test_program(tables_test apps/lab/columns_test.cpp apps/lab/reading_test.cpp
   apps/lab/table_test.cpp apps/lab/times_test.cpp)
 add_test_program(cli_test apps/cli/cli_test.cpp)
+add_test_program(answers_test apps/c/c_test.cpp apps/cli/pipe_test.cpp apps/lab/predictor_test.cpp
+  apps/lab/score_test.cpp LINK ordkit::c)
+
+add_executable(threads_test apps/c/threads_test.cpp)
+target_link_libraries(threads_test PRIVATE ordkit::c)
+file(GLOB saved_models fixtures/saved-models/*.ordkit)
+add_test(NAME C.ManyThreadsGetTheSameAnswers COMMAND threads_test ${saved_models})
 
 add_test(NAME Installed.StartersAndHostsBuildOutsideTheTree
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sdk/installed_test.sh" "${PROJECT_BINARY_DIR}")
@@ -62,5 +69,6 @@ set_tests_properties(Installed.StartersAndHostsBuildOutsideTheTree PROPERTIES LA
 
 # That test builds these outside the tree. Here they only give the linter their flags.
 file(GLOB starters "${PROJECT_SOURCE_DIR}/sdk/starter/*.cpp")
-add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${starters} ../docs/examples/host/editor.cpp)
-target_link_libraries(built_elsewhere PRIVATE ordkit::lab)
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${starters} ../docs/examples/host/editor.cpp
+  ../docs/examples/c/monster.c)
+target_link_libraries(built_elsewhere PRIVATE ordkit::c ordkit::lab)

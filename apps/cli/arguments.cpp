@@ -177,10 +177,20 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
   fit.option("--model", &Fit::model, "SPEC", concat("The model (", lab::default_model, ")"));
   fit.option("-o,--output", &Fit::output, "MODEL", "Where to save it")->required();
 
+  Subcommand<Run> run(app, "run", "Run or resume the comparisons that a JSON file describes",
+                      arguments);
+  run.positional("EXPERIMENT", &Run::experiment, "The JSON file");
+  run.option("-o,--output", &Run::output, "DIR", "The output folder, in place of the file's own");
+}
+
+void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   Subcommand<Predict> predict(app, "predict", "Predict a level for each row, as CSV", arguments);
   predict.positional("MODEL", &Predict::model, "A saved model");
   predict.positional("DATA", &Predict::data, "A CSV file, or - for standard input");
   predict.flag("--proba", &Predict::probabilities, "Add each level's probability");
+  predict.option("--interval", &Predict::interval, "P",
+                 "Add the levels that hold the truth with probability P");
+  predict.flag("--why", &Predict::why, "Add how far each column raised or lowered the level");
   predict.option("--confidence", &Predict::confidence, "P",
                  "Add the probabilities, and their confidence intervals");
   add_list(predict.app(), "--keep", "Columns to copy to the output",
@@ -188,20 +198,45 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("COL,...");
   predict.option("-o,--output", &Predict::output, "FILE", "Where to write (standard output)");
 
-  Subcommand<Explain> explain(app, "explain", "Show what a saved model has learned", arguments);
+  Subcommand<Score> score(app, "score", "Measure a saved model on new rows, and their drift",
+                          arguments);
+  score.positional("MODEL", &Score::model, "A saved model");
+  score.positional("DATA", &Score::data, "A CSV file, or - for standard input");
+  score.option("--by", &Score::by, "COL", "Also for each value, range or period of this column");
+  score.option("--period", &Score::period, "day|week|month|quarter|year",
+               "For dates (the shortest that makes few)");
+  score.option("--interval", &Score::interval, "P", "The coverage of the intervals to test (0.9)");
+  score.option("--group", &Score::group, "COL",
+               "Rows that belong together (the column that fit had)");
+  score.option("--weight", &Score::weight, "COL", "Their weights (the column that fit had)");
+  add_weight_kind(score.app(), arguments.table);
+  score.option("--report", &Score::report, "FILE.html", "Also write a report with charts");
+  score.flag("--json", &Score::json, "Print JSON");
+
+  Subcommand<Explain> explain(app, "explain",
+                              "Show what a saved model has learned, or why a row gets its level",
+                              arguments);
   explain.positional("MODEL", &Explain::model, "A saved model");
   auto* rows = explain.option("--data", &Explain::data, "FILE",
                               "Rows to measure each column's importance and effect on");
-  explain.option("--weight", &Explain::weight, "COL", "Their weights (the column that fit had)")
-      ->needs(rows);
+  auto* row = explain.app()
+                  .add_option("--row", "Explain only this one of them, counted from 1")
+                  ->type_name("N")
+                  ->needs(rows)
+                  ->each([&number = explain.values().row](const std::string& text) {
+                    number = whole_number("--row", text, SIZE_MAX);
+                  });
+  explain.option("--like", &Explain::like, "FILE", "Rows among which to find the most similar")
+      ->needs(row);
+  explain.option("--interval", &Explain::interval, "P", "The coverage of the row's interval (0.9)")
+      ->needs(row);
+  explain
+      .option("--weight", &Explain::weight, "COL", "The rows' weights (the column that fit had)")
+      ->needs(rows)
+      ->excludes(row);
   add_weight_kind(explain.app(), arguments.table);
   explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts");
   explain.flag("--json", &Explain::json, "Print JSON");
-
-  Subcommand<Run> run(app, "run", "Run or resume the comparisons that a JSON file describes",
-                      arguments);
-  run.positional("EXPERIMENT", &Run::experiment, "The JSON file");
-  run.option("-o,--output", &Run::output, "DIR", "The output folder, in place of the file's own");
 }
 
 void add_plugin_commands(CLI::App& app, Arguments& arguments) {
@@ -290,6 +325,7 @@ Arguments parse_arguments(int count, const char* const* words) {
   app.footer("Start with: ordkit compare data.csv --target level");
   add_global_options(app, arguments);
   add_modelling_commands(app, arguments);
+  add_saved_model_commands(app, arguments);
   add_plugin_commands(app, arguments);
   try {
     std::vector<std::string> reversed = words_to_parse(app, {words + 1, words + count});

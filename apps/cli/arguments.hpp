@@ -32,12 +32,22 @@ struct Predict {
   Path model, data, output;
   std::vector<std::string> keep;
   bool probabilities = false;
-  std::optional<double> confidence;
+  bool why = false;
+  std::optional<double> confidence, interval;
+};
+
+struct Score {
+  Path model, data, report;
+  std::string by, period, weight, group;
+  std::optional<double> interval;
+  bool json = false;
 };
 
 struct Explain {
-  Path model, data, report;
+  Path model, data, like, report;
   std::string weight;
+  std::optional<std::size_t> row;
+  std::optional<double> interval;
   bool json = false;
 };
 
@@ -65,7 +75,7 @@ struct Show {
 };
 
 struct Arguments {
-  std::variant<Show, Compare, Fit, Predict, Explain, Run, Plugins, New, Check> command;
+  std::variant<Show, Compare, Fit, Predict, Score, Explain, Run, Plugins, New, Check> command;
   lab::TableOptions table;
   lab::FitOptions fit;
   bool seed_given = false;

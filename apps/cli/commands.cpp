@@ -13,6 +13,8 @@
 #include "ordkit/lab/output.hpp"
 #include "ordkit/lab/predict.hpp"
 #include "ordkit/lab/render.hpp"
+#include "ordkit/lab/row.hpp"
+#include "ordkit/lab/score.hpp"
 #include "ordkit/lab/starter.hpp"
 
 namespace ordkit::cli {
@@ -100,7 +102,10 @@ public:
     const lab::PredictOptions options{.probabilities = command.probabilities,
                                       .keep = command.keep,
                                       .read = arguments_.table.read,
-                                      .confidence = command.confidence};
+                                      .confidence = command.confidence,
+                                      .interval = command.interval,
+                                      .why = command.why,
+                                      .seed = arguments_.fit.seed};
     lab::predict_file(lab::Model::load(command.model, context()), command.data, options, context(),
                       [&](std::string_view rows) {
                         if (output) {
@@ -113,15 +118,41 @@ public:
     return true;
   }
 
-  bool operator()(const Explain& command) const {
+  bool operator()(const Score& command) const {
+    keep_freed_memory();
     const auto report = open_if_named(command.report, {command.model, command.data});
+    const lab::ScoreOptions options{.by = command.by,
+                                    .period = command.period.empty()
+                                                  ? lab::Period::automatic
+                                                  : lab::parse_period(command.period),
+                                    .weight = command.weight,
+                                    .group = command.group,
+                                    .weight_kind = arguments_.table.weight_kind,
+                                    .interval = command.interval,
+                                    .read = arguments_.table.read,
+                                    .seed = arguments_.fit.seed};
+    const std::string json =
+        lab::score(lab::Model::load(command.model, context()), command.data, options, job_);
+    deliver(command.json ? json + '\n' : lab::score_text(json), report.get(), command.report, json);
+    return true;
+  }
+
+  bool operator()(const Explain& command) const {
+    const auto report = open_if_named(command.report, {command.model, command.data, command.like});
+    const lab::Model model = lab::Model::load(command.model, context());
+    if (command.row) {
+      const std::string json = lab::explain_row(
+          model, command.data, command.like,
+          {*command.row, command.interval, arguments_.table.read, arguments_.fit.seed}, job_);
+      deliver(command.json ? json + '\n' : lab::row_text(json), report.get(), command.report, json);
+      return true;
+    }
     const lab::ExplainOptions options{.data = command.data,
                                       .weight = command.weight,
                                       .weight_kind = arguments_.table.weight_kind,
                                       .read = arguments_.table.read,
                                       .seed = arguments_.fit.seed};
-    const std::string json =
-        lab::explain(lab::Model::load(command.model, context()), options, job_);
+    const std::string json = lab::explain(model, options, job_);
     deliver(command.json ? json + '\n' : lab::explanation_text(json), report.get(), command.report,
             json);
     return true;

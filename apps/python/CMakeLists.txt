@@ -8,8 +8,8 @@ find_package(nanobind CONFIG REQUIRED)
 # This project's warnings are not for nanobind's own sources.
 get_directory_property(warnings COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS src/components.cpp src/contests.cpp src/frames.cpp
-  src/module.cpp src/tables.cpp)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS src/answers.cpp src/components.cpp src/contests.cpp
+  src/frames.cpp src/module.cpp src/tables.cpp)
 target_compile_options(_native PRIVATE ${warnings})
 target_compile_definitions(_native PRIVATE ORDKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_native PRIVATE ordkit::lab)

@@ -61,11 +61,14 @@ private:
 /// Of the components in a saved report, and of those below them.
 void add_missing(const Json& report, const Registry& registry, std::vector<std::string>& names) {
   if (!report.is_object()) return;
-  const Json name = report.value("name", Json());
-  if (name.is_string() && !registry.has(name.get<std::string>()) &&
-      std::ranges::count(names, name.get<std::string>()) == 0) {
-    names.push_back(name);
-  }
+  const auto add = [&](const Json& name) {
+    if (name.is_string() && !registry.has(name.get<std::string>()) &&
+        std::ranges::count(names, name.get<std::string>()) == 0) {
+      names.push_back(name);
+    }
+  };
+  add(report.value("name", Json()));
+  std::ranges::for_each(report.value("plugins", Json::array()), add);
   for (const Json& child : report.value("children", Json::array())) {
     if (child.is_object()) add_missing(child.value("report", Json()), registry, names);
   }
@@ -104,6 +107,10 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_dat
   plugin_ = spec.plugin;
   path_ = caller.child_path(request.label, spec.descriptor().name);
   parameters_ = spec.parameters_json();
+  for (const auto& part : spec.plugins()) {
+    const Descriptor& about = part->descriptor;
+    if (part != plugin_ && about.kind != Kind::splitter) parts_.push_back(about.name);
+  }
 
   const Dataset rows = abi::from_c(&data);
   Call call(caller, spec.descriptor().name, path_, request.share, &rows);
@@ -244,7 +251,10 @@ std::string Instance::save() const {
     out.write(plugin_->descriptor.name);
     out.write(plugin_->descriptor.state_version);
     out.write(parameters_);
-    out.write(own_report());
+    // A composite need not report its children.
+    Json report = parts_.empty() ? Json() : parse_json(own_report());
+    if (report.is_object()) report["plugins"] = parts_;
+    out.write(report.is_object() ? dump_json(report) : own_report());
     out.write(state);
   });
   return adapter_ ? adapter_->attach_to(out.bytes()) : std::move(out).bytes();

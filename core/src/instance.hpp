@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "call.hpp"
 #include "ordkit/abi.h"
@@ -46,7 +47,8 @@ private:
   std::shared_ptr<const Plugin> plugin_;
   std::string path_;
   std::string parameters_;
-  std::string saved_report_;  ///< Empty for a fresh fit, which is asked instead.
+  std::vector<std::string> parts_;  ///< The other plugins in a fresh fit's spec.
+  std::string saved_report_;        ///< Empty for a fresh fit, which is asked instead.
   std::size_t columns_;
   std::size_t levels_;
   std::optional<IndicatorAdapter> adapter_;

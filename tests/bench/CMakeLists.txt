@@ -9,6 +9,9 @@ set(ORDKIT_PLUGIN_OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 ordkit_add_plugin(eigen-product eigen_product.cpp TUNED LINK Eigen3::Eigen ordkit::simd)
 target_compile_definitions(speed_bench PRIVATE BENCH_PLUGINS="${ORDKIT_PLUGIN_OUTPUT_DIR}")
 
+add_executable(rows_bench rows_bench.cpp)
+target_link_libraries(rows_bench PRIVATE ordkit::c ordkit::lab benchmark::benchmark)
+
 add_executable(size_bench size_bench.cpp)
 target_link_libraries(size_bench PRIVATE ordkit::lab nlohmann_json::nlohmann_json)
 add_dependencies(size_bench ordkit_plugins)

@@ -84,6 +84,13 @@ follow_manual() {
 
 follow_manual "$source/docs" current
 
+block c <"$source/docs/embedding.md" | cmp - "$source/docs/examples/c/monster.c" ||
+  fail "embedding.md does not show examples/c/monster.c"
+read -ra flags < <(PKG_CONFIG_PATH=$work/moved/lib/pkgconfig pkg-config --cflags --libs ordkit)
+cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$source/docs/examples/c/monster.c" "${flags[@]}" -o monster
+ordkit fit "${table[@]}" --model "conformal(ordered-logit)" -o conformal.ordkit
+./monster conformal.ordkit | grep -E '^level 5 \([45] to [56]\)$' || fail "the C example"
+
 # The manual of 0.2.0 against this installation, and its plugin as the headers of 0.2.0 built it.
 mkdir released
 if git -C "$source" archive a937d2c docs core/include sdk/include | tar -x -C released; then

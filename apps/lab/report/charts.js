@@ -34,10 +34,10 @@ function plot(height, description, config) {
   return box;
 }
 
-function barChart(labels, values, xTitle, yTitle) {
+function barChart(labels, values, xTitle, yTitle, colours = palette[0]) {
   return plot(240, `${yTitle} by ${xTitle}`, {
     type: "bar",
-    data: { labels, datasets: [{ data: values, backgroundColor: palette[0], maxBarThickness: 70 }] },
+    data: { labels, datasets: [{ data: values, backgroundColor: colours, maxBarThickness: 70 }] },
     options: {
       plugins: { legend: { display: false } },
       scales: { x: axis(xTitle, { grid: { display: false }, ticks: nameTicks(labels) }), y: axis(yTitle) },
@@ -85,6 +85,25 @@ function intervalChart(items, xTitle, { reference = null, logarithmic = false } 
       plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
       scales: {
         x: axis(xTitle, { beginAtZero: false, grace: "3%", ...span, ...(logarithmic && logAxis(items)) }),
+        y: { grid: { display: false }, ticks: nameTicks(names, { autoSkip: false, color: ink }) },
+      },
+    },
+  });
+}
+
+/** A bar for each of `items`: {name, from, to}. */
+function waterfallChart(items, xTitle) {
+  const names = items.map((item) => item.name);
+  const backgroundColor = items.map(({ from, to }) => palette[to > from ? 0 : 1]);
+  const label = ({ dataIndex }) => show(items[dataIndex].to - items[dataIndex].from, 3);
+  return plot(70 + 24 * items.length, xTitle, {
+    type: "bar",
+    data: { labels: names, datasets: [{ data: items.map(({ from, to }) => [from, to]), backgroundColor }] },
+    options: {
+      indexAxis: "y",
+      plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
+      scales: {
+        x: axis(xTitle, { beginAtZero: false, grace: "3%" }),
         y: { grid: { display: false }, ticks: nameTicks(names, { autoSkip: false, color: ink }) },
       },
     },

@@ -89,26 +89,7 @@ function calibration(models) {
     .filter((line, place, all) =>
       line.points.length > 0 && (place < linesShown || all.findIndex((other) => other.points.length > 0) === place));
   if (lines.length === 0) return null;
-  const style = { borderColor: grey, borderDash: [4, 4], borderWidth: 1, pointRadius: 0 };
-  lines.push({ points: [{ x: 0, y: 0 }, { x: 1, y: 1 }], style });
-  const unit = { min: 0, max: 1 };
-  return figure("Calibration", "On the dashed line, a probability means what it says.",
-    numericLines(lines, "probability given to a level", "how often it was the true level", { x: unit, y: unit }));
-}
-
-function confusionMatrix({ levels }, { confusion }) {
-  const mostLevels = 120;
-  if (levels.length > mostLevels) return element("p.soft", "There are too many levels for a confusion matrix.");
-  const cells = levels.map(() => levels.map(() => 0));
-  for (const [truth, predicted, weight] of confusion) cells[truth][predicted] = weight;
-  const totals = cells.map(sum);
-  const cell = (i, j) => ({
-    text: cells[i][j] > 0 ? show(cells[i][j], 3) : "",
-    shade: cells[i][j] > 0 ? 0.08 + (0.92 * cells[i][j]) / totals[i] : 0,
-    diagonal: i === j,
-  });
-  return figure("Confusion matrix", "A row for each true level, shaded by its share of that row.",
-    heatTable("true \\ predicted", levels, levels, cell));
+  return calibrationChart(lines, "probability given to a level", "how often it was the true level");
 }
 
 function modelSection(comparison, model, open) {

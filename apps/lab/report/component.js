@@ -1,4 +1,4 @@
-// Any component's report, whoever wrote the plugin, and the charts that both pages share.
+// Any component's report, whoever wrote the plugin, and the charts that the pages share.
 
 function seriesChart({ name, x_label, y_label, x, lines, marks = [] }) {
   // Past the palette, colours only tell neighbours apart, so a legend would mislead.
@@ -89,6 +89,35 @@ function safeReport(report, role) {
 
 function levelDistribution({ levels, level_weights, target }) {
   return figure("Rows at each level", null, barChart(levels, level_weights, shorten(target, 40), "rows (weighted)"));
+}
+
+function confusionMatrix({ levels }, { confusion }) {
+  const mostLevels = 120;
+  if (levels.length > mostLevels) return element("p.soft", "There are too many levels for a confusion matrix.");
+  const cells = levels.map(() => levels.map(() => 0));
+  for (const [truth, predicted, weight] of confusion) cells[truth][predicted] = weight;
+  const totals = cells.map(sum);
+  const cell = (i, j) => ({
+    text: cells[i][j] > 0 ? show(cells[i][j], 3) : "",
+    shade: cells[i][j] > 0 ? 0.08 + (0.92 * cells[i][j]) / totals[i] : 0,
+    diagonal: i === j,
+  });
+  return figure("Confusion matrix", "A row for each true level, shaded by its share of that row.",
+    heatTable("true \\ predicted", levels, levels, cell));
+}
+
+function calibrationChart(lines, xTitle, yTitle) {
+  const style = { borderColor: grey, borderDash: [4, 4], borderWidth: 1, pointRadius: 0 };
+  const diagonal = { points: [{ x: 0, y: 0 }, { x: 1, y: 1 }], style };
+  const unit = { min: 0, max: 1 };
+  return figure("Calibration", "On the dashed line, a probability means what it says.",
+    numericLines([...lines, diagonal], xTitle, yTitle, { x: unit, y: unit }));
+}
+
+/** Empty if the levels are their own values. Else it says what a mean of them counts. */
+function scalePhrase({ levels, level_values }) {
+  if (levels.every((level, k) => Number(level) === level_values[k])) return "";
+  return `, where ${levels[0]} counts as ${level_values[0]} and ${levels.at(-1)} as ${level_values.at(-1)}`;
 }
 
 function importanceChart(importance) {

@@ -14,7 +14,7 @@ function draw(results, chosen = 0) {
   document.querySelector("main").replaceChildren(element(
     "div",
     comparisons.length > 1 && element("nav", comparisons.map(tab)),
-    shown.models ? comparisonPage(shown) : explanationPage(shown),
+    ({ row: rowPage, score: scorePage }[shown.kind] ?? (shown.models ? comparisonPage : explanationPage))(shown),
   ));
 }
 

@@ -1,86 +1,26 @@
 """Any model spec as a scikit-learn classifier."""
 
-import datetime
+import functools
 import json
 import pathlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
-from ._base import LevelClassifier
-from ._effects import effects_frame
-from ._frames import (
-    Floats,
-    as_categories,
-    as_column,
-    categorical_names,
-    checked_weights,
-    make_frame,
-)
+from ._answers import Answering
+from ._columns import add_column, columns_of, has_names, names_among, positional_names
+from ._frames import as_categories, as_column, categorical_names, checked_weights, make_frame
 from ._host import Folders, Path, Spec, seed_of, session, spec_text
 from ._interchange import as_pandas
 from ._native import Column
 from ._scale import as_spelled_in, costs_of, levels_from_names, levels_of, names_of, ranks_of
 
 
-def _has_names(X: Any) -> bool:
-    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
-
-
-def _holds_times_or_text(array: NDArray[Any]) -> bool:
-    """As a frame of mixed columns does, once a meta-estimator has made an array of it."""
-    kinds = (str, datetime.date, datetime.time, datetime.timedelta, pd.Period)
-    if array.dtype.kind != "O":
-        return array.dtype.kind in "mM"
-    return any(isinstance(cell, kinds) for cell in array.flat)
-
-
-def _columns_of(X: Any) -> list[Column]:
-    if isinstance(X, np.ndarray) and X.ndim == 2 and _holds_times_or_text(X):
-        X = pd.DataFrame(X)
-    if isinstance(X, pd.DataFrame):
-        return [as_column(column) for _, column in X.items()]
-    cells = check_array(X, dtype=float, ensure_all_finite="allow-nan")
-    return [Column.numbers(column) for column in cells.T]
-
-
-def _positional_names(count: int) -> list[str]:
-    return [f"x{j}" for j in range(count)]
-
-
-def _names_among(columns: Sequence[str | int] | None, names: list[str]) -> list[str]:
-    listed = [columns] if isinstance(columns, str) else columns
-    if listed is None:
-        return []
-    for column in listed:
-        if not isinstance(column, str) and not 0 <= column < len(names):
-            raise ValueError(f"there is no column {column}: X has {len(names)}")
-    return [column if isinstance(column, str) else names[column] for column in listed]
-
-
-def _new_name(name: str, others: list[str]) -> str:
-    taken = {other.strip().casefold() for other in others}
-    while name.strip().casefold() in taken:
-        name += "_"
-    return name
-
-
-def _gives_probabilities(estimator: "OrdinalClassifier") -> bool:
-    if hasattr(estimator, "_fitted"):
-        return estimator._fitted.has_probabilities
-    try:
-        return bool(estimator._describe()["gives_probabilities"])
-    except (TypeError, ValueError, AttributeError):
-        return True  # fit will say what is wrong with the spec.
-
-
-class OrdinalClassifier(LevelClassifier):
+class OrdinalClassifier(Answering):
     """Predicts ordered levels with any ordkit model.
 
     Parameters
@@ -162,8 +102,8 @@ class OrdinalClassifier(LevelClassifier):
         if y is None:
             raise ValueError("OrdinalClassifier requires y to be passed, but the target y is None")
         X, y, sample_weight = as_pandas(X), as_pandas(y), as_pandas(sample_weight)
-        features = _columns_of(X)
-        names = list(map(str, X.columns)) if _has_names(X) else _positional_names(len(features))
+        features = columns_of(X)
+        names = list(map(str, X.columns)) if has_names(X) else positional_names(len(features))
         labels = column_or_1d(y, warn=True)
         scale = levels_of(y, self.levels)
         spelled = as_spelled_in(labels, scale)
@@ -172,13 +112,8 @@ class OrdinalClassifier(LevelClassifier):
         if weights is not None and len(weights) == len(ranks) and np.ptp(ranks[weights > 0]) == 0:
             raise ValueError("the rows that have weight hold only one class")
 
-        # The host takes one frame, so the other arrays join it under names that no feature has.
         columns = list(zip(names, features, strict=True))
-
-        def add(name: str, column: Column) -> str:
-            columns.append((_new_name(name, [taken for taken, _ in columns]), column))
-            return columns[-1][0]
-
+        add = functools.partial(add_column, columns)
         target = add(str(getattr(y, "name", None) or "y"), Column.categories(ranks, levels))
         weight_name = str(getattr(sample_weight, "name", None) or "sample_weight")
         group = "" if groups is None else add("group", as_categories(groups))
@@ -190,11 +125,11 @@ class OrdinalClassifier(LevelClassifier):
             weight="" if weights is None else add(weight_name, Column.numbers(weights)),
             weight_kind=None if weights is None else self.weight_kind,
             # An array holds only what its user chose.
-            features=list(self.features or ()) if _has_names(X) else names,
-            categorical=categorical_names(X) if _has_names(X) else [],
+            features=list(self.features or ()) if has_names(X) else names,
+            categorical=categorical_names(X) if has_names(X) else [],
             models=[spec_text(self.model)],
-            increasing=_names_among(self.increasing, names),
-            decreasing=_names_among(self.decreasing, names),
+            increasing=names_among(self.increasing, names),
+            decreasing=names_among(self.decreasing, names),
         )
         host = self._session()
         table = _native.Table.of(make_frame(columns), host, options, costs_of(self.cost, scale))
@@ -203,38 +138,7 @@ class OrdinalClassifier(LevelClassifier):
         )
         fitted = table.into_model(host, spec_text(self.model), fit_options)
         self._group_column = group if group and group in fitted.columns else None
-        return self._adopt(fitted, spelled, names, named=_has_names(X))
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The level of each row. A frame's columns are matched by name."""
-        ranks, _ = self._predict(X)
-        return self.levels_[ranks]
-
-    @available_if(_gives_probabilities)
-    def predict_proba(self, X: Any) -> Floats:
-        """The probability of each level, in the order of ``classes_``, not of ``levels_``."""
-        return self._by_class(self._predict(X)[1])
-
-    def predict_proba_interval(self, X: Any, confidence: float = 0.95) -> tuple[Floats, Floats]:
-        """The lower and upper confidence limits of ``predict_proba``.
-
-        It needs a model with standard errors. A row with a missing value gets NaN.
-        """
-        frame = make_frame(self._named_columns(X))
-        low, high = self._fitted.probability_bounds(self._session(), frame, confidence)
-        return self._by_class(low), self._by_class(high)
-
-    def average_effects(self, X: Any, sample_weight: ArrayLike | None = None) -> pd.DataFrame:
-        """How each column moves the mean level and each level's probability, on average over X.
-
-        With a model that has standard errors, ``low`` and ``high`` are 95% confidence limits.
-        """
-        columns = self._named_columns(X)
-        weight = "" if sample_weight is None else _new_name("weight", [name for name, _ in columns])
-        if sample_weight is not None:
-            columns.append((weight, Column.numbers(checked_weights(sample_weight))))
-        explanation = self._fitted.explain(self._session(), make_frame(columns), weight)
-        return effects_frame(json.loads(explanation)["effects"], list(self.levels_))
+        return self._adopt(fitted, spelled, names, named=has_names(X))
 
     def summary(self) -> str:
         """What ``ordkit explain`` prints: for a linear model, its coefficients and tests."""
@@ -266,6 +170,7 @@ class OrdinalClassifier(LevelClassifier):
         state = dict(super().__getstate__())
         if "_fitted" in state:
             state["_fitted"] = self._fitted.to_bytes()
+            del state["_binding"]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -273,14 +178,20 @@ class OrdinalClassifier(LevelClassifier):
         super().__setstate__(vars(OrdinalClassifier()) | state)
         if "_fitted" in state:
             self._fitted = _native.Model.from_bytes(self._session(), state["_fitted"])
+            self._bind()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
-    def _session(self) -> _native.Session:
-        return session(self.n_jobs, self.plugin_dirs)
+    def _gives_probabilities(self) -> bool:
+        if hasattr(self, "_fitted"):
+            return self._fitted.has_probabilities
+        try:
+            return bool(self._describe()["gives_probabilities"])
+        except (TypeError, ValueError, AttributeError):
+            return True  # fit will say what is wrong with the spec.
 
     def _describe(self, spec: Spec | None = None) -> Any:
         return json.loads(self._session().describe(spec_text(spec or self.model)))
@@ -296,35 +207,8 @@ class OrdinalClassifier(LevelClassifier):
             self.feature_names_in_ = np.array(names, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
+        self._bind()
         return self
-
-    def _by_class(self, by_level: Floats) -> Floats:
-        order = np.argsort(self.levels_)
-        return by_level if np.all(np.diff(order) > 0) else by_level[:, order]
-
-    def _predict(self, X: Any) -> tuple[NDArray[np.int32], Floats]:
-        frame = make_frame(self._named_columns(X))
-        return self._fitted.predict(self._session(), frame)
-
-    def _named_columns(self, X: Any) -> list[tuple[str, Column]]:
-        check_is_fitted(self)
-        X = as_pandas(X)
-        features = _columns_of(X)
-        if hasattr(self, "feature_names_in_") and _has_names(X):
-            names = list(map(str, X.columns))
-        else:
-            names = list(getattr(self, "feature_names_in_", _positional_names(self.n_features_in_)))
-        if len(names) != len(features):
-            raise ValueError(
-                f"X has {len(features)} features, but {type(self).__name__} "
-                f"is expecting {len(names)} features as input"
-            )
-        columns = list(zip(names, features, strict=True))
-        # The model may have taken fit's groups as a column. Where X lacks it, the groups are new.
-        group = getattr(self, "_group_column", None)
-        if group is not None and group not in names:
-            columns.append((group, Column.numbers(np.full(len(features[0]), np.nan))))
-        return columns
 
 
 def load(

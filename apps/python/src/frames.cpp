@@ -42,8 +42,7 @@ void make_frame(Frame* self, const std::vector<std::pair<std::string, Column*>>&
 
 auto ticks(const Column& column, const Session& session) {
   return to_numpy(session.run([&](const Job& job) {
-    const lab::ReadOptions no_markers{.missing = std::vector<std::string>()};
-    return lab::read_ticks({"time", column.cells}, {}, no_markers, job.context());
+    return lab::read_ticks({"time", column.cells}, {}, lab::as_in_memory(), job.context());
   }));
 }
 

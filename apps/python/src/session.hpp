@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "ordkit/host/runtime.hpp"
+#include "ordkit/lab/model.hpp"
 #include "ordkit/matrix.hpp"
 
 namespace ordkit::python {
@@ -56,6 +57,12 @@ nb::ndarray<nb::numpy, T> to_numpy(std::vector<T> items,
           owner};
 }
 
+inline nb::ndarray<nb::numpy, double> to_numpy(Matrix matrix) {
+  const std::size_t rows = matrix.rows();
+  const std::size_t columns = matrix.columns();
+  return to_numpy(std::move(matrix).release(), {rows, columns});
+}
+
 class Session {
 public:
   /// `tell(is_warning, text)` is called for each message, on the thread that asked for the work.
@@ -78,11 +85,26 @@ public:
       if (!interrupted && PyErr_CheckSignals() != 0) interrupted = true;
     }
     if (interrupted) throw nb::python_error();
-    for (const auto& [severity, text] : job.messages()) tell_(severity == Severity::warning, text);
+    tell(job.messages());
+    return in_our_words([&] { return result.get(); });
+  }
+
+  /// For work that is too short to need a thread, or to be stopped.
+  [[nodiscard]] std::unique_ptr<Job> job() const {
+    return std::make_unique<Job>(runtime_, Observer{.option_names = option_names_});
+  }
+
+  void tell(const std::vector<Message>& messages) const {
+    for (const auto& [severity, text] : messages) tell_(severity == Severity::warning, text);
+  }
+
+  /// What `work()` gives. A failure's message gets Python's names for options.
+  template <class Work>
+  auto in_our_words(const Work& work) const {
     try {
-      return result.get();
+      return work();
     } catch (const Error& failure) {
-      throw Error(job.reword(failure.what()));
+      throw Error(reword(failure.what(), option_names_));
     }
   }
 
@@ -98,6 +120,7 @@ private:
   OptionNames option_names_;
 };
 
+void bind_answers(nb::module_& module, nb::class_<lab::Model>& model);
 void bind_components(nb::module_& module);
 void bind_contests(nb::module_& module);
 void bind_frames(nb::module_& module);

@@ -1,5 +1,4 @@
 // Tables and models.
-#include "ordkit/lab/confidence.hpp"
 #include "ordkit/lab/explain.hpp"
 #include "ordkit/lab/render.hpp"
 #include "session.hpp"
@@ -28,40 +27,6 @@ std::shared_ptr<Table> make_table(Frame& frame, const Session& session,
   }
   table->costs = Matrix(view_of(*costs));
   return table;
-}
-
-/// Empties the frame.
-nb::tuple predict(const Model& model, const Session& session, Frame& frame) {
-  auto [ranks, probabilities] = session.run(
-      [&](const Job& job) { return model.predict(std::exchange(frame, {}), job.context()); });
-  const std::size_t rows = probabilities.rows();
-  const std::size_t levels = probabilities.columns();
-  return nb::make_tuple(to_numpy(std::move(ranks)),
-                        to_numpy(std::move(probabilities).release(), {rows, levels}));
-}
-
-/// Empties the frame.
-nb::tuple probability_bounds(const Model& model, const Session& session, Frame& frame,
-                             double level) {
-  auto [low, high] = session.run([&](const Job& job) {
-    const lab::Confidence confidence(model, level);
-    const Matrix features = model.features_of(std::exchange(frame, {}), job.context());
-    const Prediction prediction = model.component().predict(features, job.context());
-    return confidence.bounds(features, prediction.probabilities, job.context());
-  });
-  const std::size_t rows = low.rows();
-  const std::size_t levels = low.columns();
-  return nb::make_tuple(to_numpy(std::move(low).release(), {rows, levels}),
-                        to_numpy(std::move(high).release(), {rows, levels}));
-}
-
-/// JSON. Empties the frame.
-std::string explain_on_rows(const Model& model, const Session& session, Frame& frame,
-                            const std::string& weight) {
-  return session.run([&](const Job& job) {
-    const lab::ExplainOptions options{.weight = weight, .weight_kind = WeightKind::sampling};
-    return lab::explain(model, std::exchange(frame, {}), options, job);
-  });
 }
 
 std::string summary(const Model& model, const Session& session) {
@@ -114,7 +79,9 @@ void bind_tables(nb::module_& module) {
         });
       });
 
-  nb::class_<Model>(module, "Model")
+  nb::class_<Model> models(module, "Model");
+  bind_answers(module, models);
+  models
       .def_static("from_bytes",
                   [](const Session& session, const nb::bytes& bytes) {
                     return session.run(
@@ -124,11 +91,9 @@ void bind_tables(nb::module_& module) {
                   })
       .def("to_bytes", [](const Model& model) { return to_python(model.to_bytes()); })
       .def("save", &Model::save, nb::call_guard<nb::gil_scoped_release>())
-      .def("predict", predict)
-      .def("probability_bounds", probability_bounds)
-      .def("explain", explain_on_rows)
       .def("summary", summary)
       .def_prop_ro("spec", &Model::spec)
+      .def_prop_ro("target", &Model::target)
       .def_prop_ro("provenance", &Model::provenance)
       .def_prop_ro("labels", [](const Model& model) { return model.levels().labels; })
       .def_prop_ro("columns", [](const Model& model) { return lab::names_of(model.schema()); })

@@ -78,6 +78,26 @@ def open_page(browser, path):
     return browser.execute_script("return document.body.innerText")
 
 
+@pytest.mark.parametrize("model", ["conformal(ordered-logit)", "knn+round"])
+def test_a_row_and_a_score_show_their_numbers_and_keep_names_as_text(
+    browser, table, tmp_path, model
+):
+    saved, rows, page = tmp_path / "model", table[0], tmp_path / "a.html"
+    ordkit("fit", *table, "--model", model, "-o", saved)
+    shown = ["--json", "--report", page]
+    row = json.loads(ordkit("explain", saved, "--data", rows, "--row", "2", "--like", rows, *shown))
+    text = open_page(browser, page)
+    for part in ATTACK, f"y {row['prediction']}", f"{row['base']:.3f}", "The most similar rows":
+        assert part in text
+
+    scores = json.loads(ordkit("score", saved, rows, "--by", "site", *shown))
+    text = open_page(browser, page)
+    for each in scores, *scores["slices"]:
+        assert f"{each['metrics']['mae']:.3f} ±{each['margins']['mae']:.3f}" in text
+    assert text.count("Confusion matrix") == 3
+    assert ATTACK in text
+
+
 def test_a_comparison_shows_the_numbers_of_its_json(browser, table, tmp_path):
     models = ["knn+dijkstra", "ordered-logit", "corn(epochs=9)", "faulty", "faulty(throws)"]
     result = json.loads(

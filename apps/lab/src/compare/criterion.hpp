@@ -23,9 +23,15 @@ public:
     return !options_.own_metric && ordkit::needs_probabilities(options_.metric);
   }
   /// NaN where it is undefined.
-  [[nodiscard]] double value(const Tally& tally) const {
-    return options_.own_metric ? options_.own_metric->value(tally.confusion())
-                               : tally.value(options_.metric, test_.levels.values, test_.costs);
+  [[nodiscard]] double value(const Outcomes& outcomes) const {
+    if (!options_.own_metric) {
+      return outcomes.value(options_.metric, test_.levels.values, test_.costs);
+    }
+    Matrix confusion(test_.levels.size(), test_.levels.size());
+    for (const auto& [truth, predicted, weight] : outcomes.cells()) {
+      confusion(truth, predicted) = weight;
+    }
+    return options_.own_metric->value(confusion);
   }
 
 private:

@@ -3,7 +3,6 @@
 #include "explain/importance.hpp"
 #include "ordkit/lab/compare.hpp"
 #include "ordkit/sdk/random.hpp"
-#include "table/binding.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -43,8 +42,10 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
   Stopwatch watch;
   const Model model = Model::fit(*design.train, rows.train, spec, fit, context);
   result.fit_seconds = watch.lap();
+  const Frame& tested = design.test->features;
   result.prediction = model.component().predict(
-      features_for(model.schema(), design.test->features.select(rows.test), context), context);
+      model.bind(tested.names(), as_in_memory()).features_of(tested.select(rows.test), context),
+      context);
   result.predict_seconds = watch.lap();
   if (design.test->levels.size() > model.levels().size()) {
     result.prediction = on_wider_scale(result.prediction, model.levels(), design.test->levels);

@@ -5,18 +5,21 @@
 #include <cmath>
 
 #include "ordkit/sdk/folds.hpp"
+#include "serve/bootstrap.hpp"
 
 namespace ordkit::lab {
 namespace {
 
 /// A metric that is undefined here is left out.
 Json metrics_of(const Tally& tally, const Table& table, const Criterion& criterion) {
+  const std::vector<ConfusionCell> cells = tally.cells();
+  const Outcomes outcomes(cells, tally.losses());
   Json metrics = Json::object();
   for (std::size_t m = 0; m < metric_names.size(); ++m) {
-    const double value = tally.value(static_cast<Metric>(m), table.levels.values, table.costs);
+    const double value = outcomes.value(static_cast<Metric>(m), table.levels.values, table.costs);
     if (!std::isnan(value)) metrics[std::string(metric_names[m])] = value;
   }
-  if (const double value = criterion.value(tally); !std::isnan(value)) {
+  if (const double value = criterion.value(outcomes); !std::isnan(value)) {
     metrics[criterion.name()] = value;
   }
   return metrics;
@@ -60,17 +63,6 @@ private:
   std::array<Bin, bin_count> bins_;
 };
 
-/// [true rank, predicted rank, weight] for each cell that is not empty.
-Json confusion_cells(const Matrix& confusion) {
-  Json cells = Json::array();
-  for (std::size_t y = 0; y < confusion.rows(); ++y) {
-    for (std::size_t k = 0; k < confusion.columns(); ++k) {
-      if (confusion(y, k) > 0) cells.push_back({y, k, confusion(y, k)});
-    }
-  }
-  return cells;
-}
-
 }  // namespace
 
 Json score(const Design& design, std::span<const FoldResult> results, const Criterion& criterion) {
@@ -92,7 +84,7 @@ Json score(const Design& design, std::span<const FoldResult> results, const Crit
   }
   return {{"metrics", metrics_of(pooled, table, criterion)},
           {"folds", folds},
-          {"confusion", confusion_cells(pooled.confusion())},
+          {"confusion", confusion_json(pooled.cells())},
           {"calibration", calibration.json()}};
 }
 

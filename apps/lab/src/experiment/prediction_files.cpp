@@ -5,6 +5,7 @@
 
 #include "io/files.hpp"
 #include "ordkit/host/json.hpp"
+#include "ordkit/lab/output.hpp"
 #include "serve/prediction_csv.hpp"
 
 namespace ordkit::lab {
@@ -29,14 +30,15 @@ std::vector<fs::path> unchanged_since_written(const fs::path& folder) {
 
 void write_rows(OutputFile& file, const Design& design, std::span<const FoldResult> results) {
   const Table& table = *design.test;
-  const PredictionCsv csv(table.levels, results.front().prediction.probabilities.rows() > 0);
+  const PredictionCsv csv(table.levels,
+                          {.probabilities = results.front().prediction.probabilities.rows() > 0});
   file.write("line,fold,truth," + csv.header());
   for (std::size_t f = 0; f < results.size(); ++f) {
     for (std::size_t i = 0; i < design.folds[f].test.size(); ++i) {
       const std::size_t row = design.folds[f].test[i];
       std::string line = concat(table.features.origin.line(row), ",", f + 1, ",",
                                 csv.label(table.ranks[row]), ",");
-      csv.append(results[f].prediction, i, line);
+      csv.append(results[f].prediction, {}, i, line);
       file.write(line);
     }
   }

@@ -3,6 +3,7 @@
 #include "explain/columns.hpp"
 #include "explain/effects.hpp"
 #include "explain/importance.hpp"
+#include "model/new_rows.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "render/messages.hpp"
 #include "table/test_table.hpp"
@@ -10,32 +11,10 @@
 namespace ordkit::lab {
 namespace {
 
-/// The weights are those that the user names, or else the model's own if the file has them.
-TableOptions options_for(const Model& model, const ExplainOptions& options, const Source& source) {
-  TableOptions table{.target = model.target(),
-                     .weight = options.weight,
-                     .weight_kind = options.weight_kind,
-                     .read = source.options()};
-  if (Levels::of_numbers(model.levels().values).labels != model.levels().labels) {
-    table.levels = model.levels().labels;
-  }
-  if (!options.weight.empty()) {
-    static_cast<void>(source.columns().named(options.weight));
-    return table;
-  }
-  Json saved = parse_json(model.provenance());
-  if (saved["weight"].is_string()) table.weight = saved["weight"];
-  if (options.weight_kind == WeightKind::by_value &&
-      saved["weight_kind"] == name_of(WeightKind::sampling)) {
-    table.weight_kind = WeightKind::sampling;
-  }
-  return table;
-}
-
 /// It has no ranks if the file has no target.
 Table read_rows(const Model& model, Source& source, const ExplainOptions& options,
                 const Context& context) {
-  const TableOptions table = options_for(model, options, source);
+  const TableOptions table = labels_for(model, source, options.weight, options.weight_kind);
   if (source.columns().find(model.target())) {
     return read_test_table(source, model.schema(), model.summaries(), model.levels(), table,
                            context);
@@ -79,8 +58,7 @@ std::string explain_on(const Model& model, Source* source, const ExplainOptions&
 
 std::string explain(const Model& model, const ExplainOptions& options, const Job& job) {
   if (options.data.empty()) return explain_on(model, nullptr, options, job);
-  const auto source =
-      open_source(options.data, model.read_options(options.read), names_of(model.schema()));
+  const auto source = open_for(model, options.data, options.read);
   return explain_on(model, source.get(), options, job);
 }
 

@@ -5,7 +5,6 @@
 
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/sdk/subset.hpp"
-#include "table/binding.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -24,7 +23,8 @@ Sample::Sample(const Model& model, const Table& table, std::span<const std::size
     Random(seed).shuffle(chosen);
     chosen.resize(most);
   }
-  features = features_for(model.schema(), table.features.select(chosen), context);
+  features = model.bind(table.features.names(), as_in_memory())
+                 .features_of(table.features.select(chosen), context);
   for (const std::size_t row : chosen) {
     if (!table.ranks.empty()) {
       truths.push_back(table.levels.values[static_cast<std::size_t>(table.ranks[row])]);

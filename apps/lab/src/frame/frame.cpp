@@ -6,6 +6,7 @@
 
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/limits.hpp"
 #include "text/cells.hpp"
 #include "text/interner.hpp"
 
@@ -76,6 +77,20 @@ std::vector<std::string> Frame::names() const {
   std::vector<std::string> found(columns.size());
   std::ranges::transform(columns, found.begin(), &Column::name);
   return found;
+}
+
+void Frame::check() const {
+  if (columns.size() > max_columns) {
+    throw Error("a table may have at most ", max_columns, " columns");
+  }
+  for (const Column& column : columns) {
+    if (column.size() != rows()) throw Error("the columns of ", origin.source, " differ in length");
+    const Categories* categories = column.categories();
+    if (categories != nullptr && !categories->codes.empty() &&
+        std::ranges::max(categories->codes) >= std::ssize(categories->names)) {
+      throw Error(quote(column.name), " has a code without a name");
+    }
+  }
 }
 
 Frame Frame::select(std::span<const std::size_t> kept) const {

@@ -95,7 +95,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
+      (temporary_.empty() && std::fflush(file_.get()) != 0)) {
     throw_system_error("write", name_);
   }
 }

@@ -1,14 +1,12 @@
 #include "ordkit/lab/model.hpp"
 
 #include "frame/conversions.hpp"
-#include "frame/features.hpp"
 #include "model/training_rows.hpp"
 #include "ordkit/components.hpp"
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/subset.hpp"
-#include "table/binding.hpp"
 #include "table/directions.hpp"
 #include "table/wanted_columns.hpp"
 
@@ -25,6 +23,7 @@ Json provenance_of(const Table& table, const FitOptions& options) {
     json["weight"] = table.weight_name;
     json["weight_kind"] = name_of(table.weight_kind);
   }
+  if (!table.groups.keys.empty()) json["group"] = table.groups.shown.name;
   for (const auto& [name, direction] : table.directions) {
     json[direction > 0 ? "increasing" : "decreasing"].push_back(name);
   }
@@ -96,6 +95,7 @@ Model::Model(const TrainingRows& training, const std::string& spec, const FitOpt
 
 void Model::adopt(std::shared_ptr<const OrdinalModel> component) {
   component_ = std::move(component);
+  intervals_ = intervals_of(*component_);
   for (std::size_t j = 0; j < schema_.size(); ++j) schema_[j].is_used = uses_column(*component_, j);
 }
 
@@ -110,15 +110,6 @@ ReadOptions Model::read_options(ReadOptions given) const {
     given.missing = markers.get<std::vector<std::string>>();
   }
   return given;
-}
-
-Matrix Model::features_of(Frame frame, const Context& context) const {
-  return to_matrix(read_conformed(*open_source(std::move(frame)), schema_, summaries_, context),
-                   context);
-}
-
-Prediction Model::predict(Frame frame, const Context& context) const {
-  return component_->predict(features_of(std::move(frame), context), context);
 }
 
 }  // namespace ordkit::lab

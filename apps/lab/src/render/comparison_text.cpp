@@ -8,16 +8,11 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/output.hpp"
 #include "ordkit/lab/render.hpp"
+#include "render/numbers.hpp"
 #include "render/text_table.hpp"
 
 namespace ordkit::lab {
 namespace {
-
-std::string fixed(const Json& number) {
-  if (!number.is_number()) return "-";
-  const std::string text = fmt::format("{:.3f}", number.get<double>());
-  return text == "-0.000" ? text.substr(1) : text;
-}
 
 std::string heading(const Json& comparison) {
   std::size_t tested = 0;
@@ -41,12 +36,11 @@ std::vector<std::string> model_row(const Json& model, const std::string& metric,
   std::vector<std::string> row{"", model["spec"], "-", ""};
   if (model.contains("rank")) {
     row[0] = model["rank"].dump();
-    row[2] = concat(fixed(metrics[metric]), " \u00b1", fixed(model["margin"]));
+    row[2] = with_margin(metrics[metric], model["margin"]);
   }
   if (model.contains("behind")) {
     const Json& behind = model["behind"];
-    row[3] = concat(fixed(behind["by"]), " \u00b1", fixed(behind["margin"]),
-                    behind["beyond_noise"] ? "" : " ~");
+    row[3] = with_margin(behind["by"], behind["margin"]) + (behind["beyond_noise"] ? "" : " ~");
   }
   for (const std::string& other : others) row.push_back(fixed(metrics.value(other, Json())));
   row.push_back(

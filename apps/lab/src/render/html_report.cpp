@@ -26,7 +26,8 @@ std::string html_report(std::string_view json) {
   const std::string data = embeddable(parse_json(json));
   const std::string scripts =
       concat(resource("elements.js"), resource("charts.js"), resource("component.js"),
-             resource("comparison.js"), resource("explanation.js"), resource("page.js"));
+             resource("comparison.js"), resource("explanation.js"), resource("row.js"),
+             resource("score.js"), resource("page.js"));
   // The library ends by naming a source map, which a browser's tools would try to fetch.
   const std::string_view chart_js = resource("chart.js");
   return fill_in(resource("page.html"),

@@ -2,28 +2,72 @@
 
 #include <algorithm>
 
-#include "frame/features.hpp"
+#include "model/new_rows.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/output.hpp"
+#include "ordkit/lab/reasons.hpp"
 #include "serve/prediction_csv.hpp"
-#include "table/binding.hpp"
 
 namespace ordkit::lab {
+namespace {
+
+/// All that the options ask of a row. It refuses at once what the model cannot give.
+class Answerer {
+public:
+  Answerer(const Model& model, const PredictOptions& options, const Context& context)
+      : model_(model), coverage_(options.interval), context_(context) {
+    if (options.probabilities) model.require_probabilities();
+    if (coverage_) model.require_intervals(*coverage_);
+    if (options.confidence) confidence_.emplace(model, *options.confidence);
+    if (options.why) reasons_.emplace(model, options.seed, context);
+    wanted_ = {.intervals = coverage_.has_value(),
+               .probabilities = options.probabilities || confidence_,
+               .bounds = confidence_.has_value(),
+               .reasons = reasons_ ? reasons_->names() : std::vector<std::string>()};
+  }
+
+  [[nodiscard]] const PredictionCsv::Wanted& wanted() const { return wanted_; }
+
+  /// Reasons take hundreds of predictions each, and their reader should not wait long.
+  [[nodiscard]] std::size_t rows_at_once() const {
+    constexpr std::size_t cells_at_once = 1U << 20U;
+    return reasons_ ? 64 : std::max<std::size_t>(cells_at_once / model_.levels().size(), 512);
+  }
+
+  [[nodiscard]] std::pair<Prediction, PredictionCsv::Extras> answer(MatrixView rows) const {
+    Prediction prediction{std::vector<Rank>(rows.rows()),
+                          Matrix(rows.rows(), wanted_.probabilities ? model_.levels().size() : 0)};
+    PredictionCsv::Extras extras{.intervals = std::vector<Interval>(coverage_ ? rows.rows() : 0)};
+    model_.answer(rows,
+                  {prediction.ranks, prediction.probabilities.cells(), extras.intervals,
+                   coverage_.value_or(0)},
+                  context_);
+    if (confidence_) extras.bounds = confidence_->bounds(rows, prediction.probabilities, context_);
+    if (reasons_) {
+      extras.base = reasons_->base();
+      extras.reasons = reasons_->of(rows, context_);
+    }
+    return {std::move(prediction), std::move(extras)};
+  }
+
+private:
+  const Model& model_;
+  std::optional<double> coverage_;
+  const Context& context_;
+  std::optional<Confidence> confidence_;
+  std::optional<Reasons> reasons_;
+  PredictionCsv::Wanted wanted_;
+};
+
+}  // namespace
 
 void predict_file(const Model& model, const std::filesystem::path& data,
                   const PredictOptions& options, const Context& context,
                   const std::function<void(std::string_view)>& write) {
-  if (options.probabilities && !model.component().has_probabilities()) {
-    throw UsageError(
-        model.spec(),
-        " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
-  }
-  std::optional<Confidence> confidence;
-  if (options.confidence) confidence.emplace(model, *options.confidence);
-  const auto source = open_source(data, model.read_options(options.read), names_of(model.schema()));
-  Binding binding(model.schema(), model.summaries(), *source);
-  std::vector<Request> requests = binding.requests();
-  const PredictionCsv csv(model.levels(), options.probabilities || confidence,
-                          confidence.has_value());
+  const Answerer answerer(model, options, context);
+  const PredictionCsv csv(model.levels(), answerer.wanted());
+  const auto source = open_for(model, data, options.read, Pace::as_they_come);
+  auto [requests, predictor] = BoundSource(model, *source);
 
   // The header waits for the first rows, so that a file which is refused gives no output.
   std::string out;
@@ -34,34 +78,33 @@ void predict_file(const Model& model, const std::filesystem::path& data,
   }
   out += csv.header();
 
-  constexpr std::size_t cells_at_once = 1U << 20U;
-  const std::size_t rows_at_once =
-      std::max<std::size_t>(cells_at_once / model.levels().size(), 512);
+  const auto tell_of_odd_rows = [&, &bound = predictor] {
+    bound.warn_of_unlike_rows(context);
+    if (const auto line = source->first_empty_row()) {
+      context.note(
+          concat(source->name(), ", line ", *line,
+                 ": an empty row gets no prediction; --keep copies a column to match rows by"));
+    }
+  };
   while (auto batch = source->read_some(requests, context)) {
     const std::vector<Column> kept = batch->take_last(options.keep.size());
-    const Matrix features = to_matrix(binding.conform(std::move(*batch), context), context);
-    for (std::size_t first = 0; first < features.rows(); first += rows_at_once) {
-      const std::size_t last = std::min(first + rows_at_once, features.rows());
-      const MatrixView rows = features.view().slice(first, last);
-      const Prediction prediction = model.component().predict(rows, context);
-      const ProbabilityBounds bounds =
-          confidence ? confidence->bounds(rows, prediction.probabilities, context)
-                     : ProbabilityBounds();
+    if (batch->rows() == 0) write(std::exchange(out, {}));
+    const Matrix features =
+        batch->rows() > 0 ? predictor.features_of(std::move(*batch), context) : Matrix();
+    for (std::size_t first = 0; first < features.rows(); first += answerer.rows_at_once()) {
+      const std::size_t last = std::min(first + answerer.rows_at_once(), features.rows());
+      const auto [prediction, extras] = answerer.answer(features.view().slice(first, last));
       for (std::size_t row = first; row < last; ++row) {
         for (const Column& column : kept) out.append(csv_cell(column.text(row))).append(",");
-        csv.append(prediction, row - first, out, bounds);
+        csv.append(prediction, extras, row - first, out);
       }
       write(out);
       out.clear();
       context.check_cancelled();
     }
+    if (source->pauses()) tell_of_odd_rows();
   }
-  binding.warn_of_unlike_rows(context);
-  if (const auto line = source->first_empty_row()) {
-    context.note(
-        concat(source->name(), ", line ", *line,
-               ": an empty row gets no prediction; --keep copies a column to match rows by"));
-  }
+  tell_of_odd_rows();
 }
 
 }  // namespace ordkit::lab

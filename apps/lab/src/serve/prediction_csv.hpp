@@ -1,56 +1,49 @@
 // The CSV columns that hold a prediction.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "ordkit/extensions.hpp"
 #include "ordkit/lab/confidence.hpp"
 #include "ordkit/lab/levels.hpp"
-#include "ordkit/lab/output.hpp"
 
 namespace ordkit::lab {
 
 class PredictionCsv {
 public:
-  PredictionCsv(const Levels& levels, bool probabilities, bool bounds = false)
-      : probabilities_(probabilities) {
-    for (const std::string& label : levels.labels) {
-      labels_.push_back(csv_cell(label));
-      if (probabilities) columns_.push_back("p_" + label);
-    }
-    if (!bounds) return;
-    for (const std::string& label : levels.labels) {
-      columns_.insert(columns_.end(), {"low_p_" + label, "high_p_" + label});
-    }
-  }
+  /// Which columns follow the level.
+  struct Wanted {
+    bool intervals = false;
+    bool probabilities = false;
+    bool bounds = false;
+    std::vector<std::string> reasons{};  ///< What follows "why_" in each of their names.
+  };
 
-  [[nodiscard]] std::string header() const { return join(columns_, ",", csv_cell) + '\n'; }
-  [[nodiscard]] bool has_column(const std::string& name) const {
-    return std::ranges::count(columns_, name) > 0;
-  }
+  /// What those hold beside the prediction itself.
+  struct Extras {
+    std::vector<Interval> intervals{};
+    ProbabilityBounds bounds{};
+    double base = 0;
+    Matrix reasons{};
+  };
+
+  PredictionCsv(const Levels& levels, Wanted wanted);
+
+  [[nodiscard]] std::string header() const;
+  [[nodiscard]] bool has_column(const std::string& name) const;
   [[nodiscard]] const std::string& label(Rank rank) const {
     return labels_[static_cast<std::size_t>(rank)];
   }
 
   /// Ends the line.
-  void append(const Prediction& prediction, std::size_t row, std::string& out,
-              const ProbabilityBounds& bounds = {}) const {
-    out += label(prediction.ranks[row]);
-    if (probabilities_) {
-      for (const double p : prediction.probabilities.row(row)) out.append(",").append(to_text(p));
-    }
-    for (std::size_t k = 0; k < bounds.low.columns(); ++k) {
-      for (const double end : {bounds.low(row, k), bounds.high(row, k)}) {
-        out.append(",").append(std::isnan(end) ? "" : to_text(end));
-      }
-    }
-    out += '\n';
-  }
+  void append(const Prediction& prediction, const Extras& extras, std::size_t row,
+              std::string& out) const;
 
 private:
-  bool probabilities_;
+  Wanted wanted_;
   std::vector<std::string> columns_{"prediction"};
   std::vector<std::string> labels_;
 };

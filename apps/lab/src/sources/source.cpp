@@ -3,30 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "ordkit/host/usage_error.hpp"
-#include "ordkit/lab/limits.hpp"
 #include "sources/delimited/delimited_source.hpp"
 
 namespace ordkit::lab {
 namespace {
 
-bool has_valid_codes(const Column& column) {
-  const Categories* categories = column.categories();
-  return categories == nullptr || categories->codes.empty() ||
-         std::ranges::max(categories->codes) < std::ssize(categories->names);
-}
-
 class MemorySource final : public Source {
 public:
   MemorySource(Frame frame, ReadOptions options)
       : name_(frame.origin.source), columns_(frame.names(), name_), options_(std::move(options)) {
-    if (frame.columns.size() > max_columns) {
-      throw Error("a table may have at most ", max_columns, " columns");
-    }
-    for (const Column& column : frame.columns) {
-      if (column.size() != frame.rows()) throw Error("the columns of ", name_, " differ in length");
-      if (!has_valid_codes(column)) throw Error(quote(column.name), " has a code without a name");
-    }
+    frame.check();
     if (!options_.missing) options_.missing.emplace();
     frame_ = std::move(frame);
   }
@@ -63,8 +49,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Source> open_source(const std::filesystem::path& path, const ReadOptions& options,
-                                    const std::vector<std::string>& expected) {
-  return std::make_unique<DelimitedSource>(path, options, expected);
+                                    const std::vector<std::string>& expected, Pace pace) {
+  return std::make_unique<DelimitedSource>(path, options, expected, pace);
 }
 
 std::unique_ptr<Source> open_source(Frame frame, const ReadOptions& options) {

@@ -28,6 +28,9 @@ struct Request {
   Prefer prefer = Prefer::either;
 };
 
+/// Whether a pipe's rows wait for a batch to fill.
+enum class Pace : std::uint8_t { batches, as_they_come };
+
 class Source {
 public:
   virtual ~Source() = default;
@@ -41,9 +44,13 @@ public:
 
   /// All the rows, with a column for each request.
   virtual Frame read_all(std::span<const Request> requests, const Context& context) = 0;
-  /// The next batch of rows, or nothing after the last.
+  /// The next batch of rows, or nothing after the last. Where rows are taken as they come, a batch
+  /// may be empty.
   virtual std::optional<Frame> read_some(std::span<const Request> requests,
                                          const Context& context) = 0;
+
+  /// Whether rows are taken as they come, and a moment has passed without more.
+  [[nodiscard]] virtual bool pauses() const { return false; }
 
   /// The line of the first empty row among those read so far, which no frame holds.
   [[nodiscard]] virtual std::optional<std::size_t> first_empty_row() const { return std::nullopt; }
@@ -51,7 +58,8 @@ public:
 
 /// The path "-" is standard input. `expected` are names that tell the header from a title.
 std::unique_ptr<Source> open_source(const std::filesystem::path& path, const ReadOptions& options,
-                                    const std::vector<std::string>& expected);
+                                    const std::vector<std::string>& expected,
+                                    Pace pace = Pace::batches);
 
 /// Rows in memory, as one batch.
 std::unique_ptr<Source> open_source(Frame frame, const ReadOptions& options = {});

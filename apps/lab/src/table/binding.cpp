@@ -30,38 +30,49 @@ Dictionary as_clock_texts(const Dictionary& names) {
 
 }  // namespace
 
-Binding::Binding(Schema schema, std::span<const ColumnSummary> summaries, const Source& source)
-    : schema_(std::move(schema)), options_(source.options()), novelty_(schema_, summaries) {
-  std::vector<std::string> names;
+std::vector<Request> requests_for(const Schema& schema, const ColumnFinder& columns) {
+  const std::vector<std::size_t> places = columns.needed(used_names(schema));
+  std::vector<Request> requests;
+  for (const ColumnType& type : schema) {
+    if (!type.is_used) continue;
+    requests.push_back({places[requests.size()],
+                        type.kind == ColumnKind::number ? Prefer::numbers : Prefer::text});
+  }
+  return requests;
+}
+
+Binding::Binding(Schema schema, std::span<const ColumnSummary> summaries, ReadOptions options)
+    : schema_(std::move(schema)), options_(std::move(options)), novelty_(schema_, summaries) {
   for (ColumnType& type : schema_) {
     if (options_.dates != DateOrder::detect) type.time.order = options_.dates;
-    if (!type.is_used) continue;
-    names.push_back(type.name);
-    requests_.push_back(
-        {.prefer = type.kind == ColumnKind::number ? Prefer::numbers : Prefer::text});
   }
-  const std::vector<std::size_t> places = source.columns().needed(names);
-  for (std::size_t j = 0; j < places.size(); ++j) requests_[j].column = places[j];
 }
 
 Frame Binding::conform(Frame batch, const Context& context) {
   const std::size_t rows = batch.rows();
   Frame conformed{.origin = std::move(batch.origin)};
-  const Origin& origin = conformed.origin;
   auto given = std::make_move_iterator(batch.columns.begin());
-  for (ColumnType& type : schema_) {
+  for (const ColumnType& type : schema_) {
     Column column =
         type.is_used ? *given++ : Column{type.name, Numbers{std::vector(rows, missing_value)}};
-    auto& cells = conformed.columns.emplace_back(Column{type.name}).cells;
-    if (type.kind == ColumnKind::number) {
-      cells = as_numbers(std::move(column), origin, options_);
-    } else if (type.kind == ColumnKind::category) {
-      cells = match_categories(conformed.columns.size() - 1, std::move(column), origin);
-    } else {
-      cells = match_times(type, std::move(column), origin, context);
-    }
+    conformed.columns.push_back(
+        conform(conformed.columns.size(), std::move(column), conformed.origin, context));
   }
   novelty_.add(conformed);
+  return conformed;
+}
+
+Column Binding::conform(std::size_t j, Column column, const Origin& origin,
+                        const Context& context) {
+  ColumnType& type = schema_[j];
+  Column conformed{type.name};
+  if (type.kind == ColumnKind::number) {
+    conformed.cells = as_numbers(std::move(column), origin, options_);
+  } else if (type.kind == ColumnKind::category) {
+    conformed.cells = match_categories(j, std::move(column), origin);
+  } else {
+    conformed.cells = match_times(type, std::move(column), origin, context);
+  }
   return conformed;
 }
 
@@ -112,21 +123,6 @@ Times Binding::match_times(ColumnType& type, Column column, const Origin& origin
                                 quote(column.name));
   type.time = times.format;
   return times;
-}
-
-Frame read_conformed(Source& source, const Schema& schema, std::span<const ColumnSummary> summaries,
-                     const Context& context) {
-  Binding binding(schema, summaries, source);
-  Frame rows = binding.conform(source.read_all(binding.requests(), context), context);
-  binding.warn_of_unlike_rows(context);
-  return rows;
-}
-
-Matrix features_for(const Schema& schema, Frame frame, const Context& context) {
-  const auto source = open_source(std::move(frame));
-  Binding binding(schema, {}, *source);
-  return to_matrix(binding.conform(source->read_all(binding.requests(), context), context),
-                   context);
 }
 
 }  // namespace ordkit::lab

@@ -7,27 +7,29 @@
 #include <vector>
 
 #include "ordkit/lab/schema.hpp"
-#include "ordkit/matrix.hpp"
 #include "sources/source.hpp"
 #include "table/novelty.hpp"
 
 namespace ordkit::lab {
 
+/// For the columns that are used, in the schema's order. Throws if any is absent.
+std::vector<Request> requests_for(const Schema& schema, const ColumnFinder& columns);
+
 class Binding {
 public:
-  /// Throws if the source lacks a column that is used. It borrows the summaries, if there are any.
-  Binding(Schema schema, std::span<const ColumnSummary> summaries, const Source& source);
+  /// It borrows the summaries, if there are any.
+  Binding(Schema schema, std::span<const ColumnSummary> summaries, ReadOptions options);
   Binding(const Binding&) = delete;
   Binding& operator=(const Binding&) = delete;
   ~Binding() = default;
 
-  [[nodiscard]] const std::vector<Request>& requests() const { return requests_; }
-
-  /// From a batch that answers `requests` to one with exactly the schema's columns.
+  /// From a batch that answers `requests_for` to one with exactly the schema's columns.
   Frame conform(Frame batch, const Context& context);
+  /// Some cells of the schema's column j.
+  Column conform(std::size_t j, Column column, const Origin& origin, const Context& context);
 
-  /// After the last batch.
-  void warn_of_unlike_rows(const Context& context) const { novelty_.tell(context); }
+  /// It has seen each whole batch.
+  Novelty& novelty() { return novelty_; }
 
 private:
   [[nodiscard]] Categories match_categories(std::size_t j, Column column, const Origin& origin);
@@ -37,15 +39,7 @@ private:
 
   Schema schema_;
   ReadOptions options_;
-  std::vector<Request> requests_;
   Novelty novelty_;
 };
-
-/// All of a source's rows, with exactly the schema's columns. Warns of those unlike training.
-Frame read_conformed(Source& source, const Schema& schema, std::span<const ColumnSummary> summaries,
-                     const Context& context);
-
-/// Rows of a table that was read before, as a component that was fitted on the schema takes them.
-Matrix features_for(const Schema& schema, Frame frame, const Context& context);
 
 }  // namespace ordkit::lab

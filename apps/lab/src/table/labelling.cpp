@@ -20,8 +20,19 @@ std::optional<std::size_t> optional_column(const ColumnFinder& columns, const st
   return name.empty() ? std::nullopt : std::optional(columns.named(name));
 }
 
-/// A group's key is a hash of its name in any spelling, so that it does not depend on the other
-/// rows.
+Matrix costs_for(const Levels& levels, const TableOptions& options, const Context& context) {
+  if (options.cost.empty()) return distance_costs(levels.values);
+  Matrix costs = read_costs(options.cost, levels, options.read);
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    if (costs(k, k) == std::ranges::min(costs.row(k))) continue;
+    context.warn(concat(options.cost.string(), ": for level ", quote(levels.labels[k]),
+                        ", a wrong answer costs less than the right one"));
+  }
+  return costs;
+}
+
+}  // namespace
+
 RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options) {
   const Categories groups = tidy_categories(column, MissingMarkers(options));
   std::vector<std::int64_t> hashes;
@@ -42,25 +53,11 @@ RowKeys read_groups(const Column& column, const Origin& origin, const ReadOption
   return result;
 }
 
-Matrix costs_for(const Levels& levels, const TableOptions& options, const Context& context) {
-  if (options.cost.empty()) return distance_costs(levels.values);
-  Matrix costs = read_costs(options.cost, levels, options.read);
-  for (std::size_t k = 0; k < levels.size(); ++k) {
-    if (costs(k, k) == std::ranges::min(costs.row(k))) continue;
-    context.warn(concat(options.cost.string(), ": for level ", quote(levels.labels[k]),
-                        ", a wrong answer costs less than the right one"));
-  }
-  return costs;
-}
-
-}  // namespace
-
-std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
-                                     const std::optional<Column>& weights, const Origin& origin,
-                                     const Context& context) {
+std::vector<std::size_t> UsableRows::among(const std::vector<Rank>& ranks,
+                                           const std::optional<Column>& weights,
+                                           const Origin& origin) {
   std::vector<std::size_t> rows;
   rows.reserve(ranks.size());
-  std::size_t weightless = 0;
   for (std::size_t row = 0; row < ranks.size(); ++row) {
     if (ranks[row] == no_rank) continue;
     const double weight = weights ? weights->feature(row) : 1;
@@ -70,18 +67,24 @@ std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::
                   "; write a number of 0 or more, as a weight cannot be negative");
     }
     if (weight > 0) rows.push_back(row);
-    weightless += weight > 0 ? 0 : 1;
+    weightless_ += weight > 0 ? 0 : 1;
   }
-  if (rows.empty()) {
-    throw Error(origin.source, " has no rows with a ", quote(target),
-                weightless > 0 ? " and a weight above 0" : "");
-  }
-  const auto tell = [&](std::size_t count, const std::string& cause) {
-    if (count > 0) context.note(concat(origin.source, ": left out ", plural(count, "row"), cause));
-  };
-  tell(ranks.size() - rows.size() - weightless, " with no " + quote(target));
-  tell(weightless, " with a weight of 0");
+  usable_ += rows.size();
+  unlabelled_ += static_cast<std::size_t>(std::ranges::count(ranks, no_rank));
   return rows;
+}
+
+void UsableRows::tell(const std::string& target, const std::string& source,
+                      const Context& context) const {
+  if (usable_ == 0) {
+    throw Error(source, " has no rows with a ", quote(target),
+                weightless_ > 0 ? " and a weight above 0" : "");
+  }
+  const auto note = [&](std::size_t count, const std::string& cause) {
+    if (count > 0) context.note(concat(source, ": left out ", plural(count, "row"), cause));
+  };
+  note(unlabelled_, " with no " + quote(target));
+  note(weightless_, " with a weight of 0");
 }
 
 Roles::Roles(const ColumnFinder& columns, const TableOptions& options)
@@ -122,7 +125,9 @@ Table LabelledRows::into_table(Levels levels, const TableOptions& options,
   const Origin& origin = features_.origin;
   const std::vector<Rank> ranks = target().ranks(levels);
   if (weight_) weight_->cells = as_numbers(*weight_, origin, read_);
-  const std::vector<std::size_t> rows = usable_rows(ranks, target_.name, weight_, origin, context);
+  UsableRows usable;
+  const std::vector<std::size_t> rows = usable.among(ranks, weight_, origin);
+  usable.tell(target_.name, origin.source, context);
   features_.keep(rows);
 
   Table table{.target = target_.name,

@@ -24,10 +24,21 @@ struct Roles {
   std::optional<std::size_t> weight, time, group;
 };
 
-/// The rows that have a target and a weight above 0. Throws if there are none.
-std::vector<std::size_t> usable_rows(const std::vector<Rank>& ranks, const std::string& target,
-                                     const std::optional<Column>& weights, const Origin& origin,
-                                     const Context& context);
+/// Picks the rows that have a target and a weight above 0, and counts the others.
+class UsableRows {
+public:
+  std::vector<std::size_t> among(const std::vector<Rank>& ranks,
+                                 const std::optional<Column>& weights, const Origin& origin);
+  /// Throws if there were none.
+  void tell(const std::string& target, const std::string& source, const Context& context) const;
+
+private:
+  std::size_t usable_ = 0, unlabelled_ = 0, weightless_ = 0;
+};
+
+/// A group's key is a hash of its name in any spelling, so that it does not depend on the other
+/// rows.
+RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options);
 
 class LabelledRows {
 public:

@@ -4,24 +4,12 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "ordkit/host/usage_error.hpp"
+#include "text/cells.hpp"
 
 namespace ordkit::lab {
-namespace {
-
-/// By Good and Turing, as many new rows have an unseen category as training rows had a lone one.
-double expected_unseen_share(const ColumnSummary& summary) {
-  double lone = 0;
-  double total = 0;
-  for (const double count : summary.category_counts) {
-    lone += count < 1.5 ? count : 0;
-    total += count;
-  }
-  return total > 0 ? lone / total : 0;
-}
-
-}  // namespace
 
 bool is_missing_code(double value, Bounds others) {
   const double digits = std::log10(std::abs(value) + 1);
@@ -32,16 +20,15 @@ bool is_missing_code(double value, Bounds others) {
 }
 
 Novelty::Novelty(const Schema& schema, std::span<const ColumnSummary> summaries)
-    : schema_(schema), summaries_(summaries), watches_(schema.size()) {
+    : schema_(schema), summaries_(summaries), watches_(schema.size()), findings_(schema.size()) {
   double all_missing = 1;
-  std::size_t used = 0;
   for (std::size_t j = 0; j < summaries.size(); ++j) {
     if (!schema[j].is_used) continue;
     watches_[j] = watch_for(schema[j], summaries[j]);
     all_missing *= summaries[j].missing_share;
-    ++used;
+    watched_.push_back(j);
   }
-  are_empty_rows_rare_ = used > 0 && all_missing < 1e-3;
+  are_empty_rows_rare_ = !watched_.empty() && all_missing < 1e-3;
 }
 
 Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& summary) {
@@ -71,53 +58,76 @@ Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& s
   return watch;
 }
 
+inline bool Novelty::Watch::is_far(double value) {
+  below +=
+      static_cast<std::size_t>(value < same_unit.low) |
+      (static_cast<std::size_t>(value != 0) & static_cast<std::size_t>(std::abs(value) < tiny));
+  above += static_cast<std::size_t>(value > same_unit.high);
+  if (value >= seen.low && value <= seen.high) return false;
+  missing += std::isnan(value) ? 1 : 0;
+  return value < near.low || value > near.high ||
+         (!std::isnan(value) && is_missing_code(value, seen));
+}
+
 void Novelty::add(const Frame& rows) {
   origin_ = {.source = rows.origin.source, .unit = rows.origin.unit};
   rows_ += rows.rows();
-  for (std::size_t j = 0; j < summaries_.size(); ++j) {
-    if (!schema_[j].is_used) continue;
+  for (const std::size_t j : watched_) {
+    Watch watch = watches_[j];  // A copy stays in registers.
     if (const Categories* column = rows.columns[j].categories()) {
-      watches_[j].missing +=
-          static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
-    } else {
-      add_values(watches_[j], rows.columns[j], rows.origin);
+      watch.missing += static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
     }
-  }
-  if (are_empty_rows_rare_) add_empty_rows(rows);
-}
-
-void Novelty::add_values(Watch& watch, const Column& column, const Origin& origin) {
-  const std::span<const double> values = column.values();
-  const Bounds seen = watch.seen;
-  const Bounds same_unit = watch.same_unit;
-  std::size_t below = 0;
-  std::size_t above = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    const double value = values[row];
-    below += static_cast<std::size_t>(value < same_unit.low ||
-                                      (value != 0 && std::abs(value) < watch.tiny));
-    above += static_cast<std::size_t>(value > same_unit.high);
-    if (value >= seen.low && value <= seen.high) continue;
-    if (std::isnan(value)) {
-      ++watch.missing;
-    } else if (value < watch.near.low || value > watch.near.high || is_missing_code(value, seen)) {
-      if (watch.far.rows++ == 0) watch.far = {1, origin.line(row), origin.cell(row, column)};
+    const std::span<const double> values = rows.columns[j].values();
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (watch.is_far(values[row])) add_far(j, values[row], rows.origin.line(row));
     }
+    watches_[j] = watch;
   }
-  watch.below += below;
-  watch.above += above;
-}
-
-void Novelty::add_empty_rows(const Frame& rows) {
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
+  for (std::size_t row = 0; are_empty_rows_rare_ && row < rows.rows(); ++row) {
     const auto is_missing = [&](const Column& column) { return std::isnan(column.feature(row)); };
-    if (!std::ranges::all_of(rows.columns, is_missing)) continue;
-    if (empty_rows_.rows++ == 0) empty_rows_.first_line = rows.origin.line(row);
+    if (std::ranges::all_of(rows.columns, is_missing)) add_empty_row(rows.origin.line(row));
   }
+}
+
+void Novelty::add(MatrixView rows, std::size_t first_row) {
+  rows_ += rows.rows();
+  for (std::size_t i = 0; i < rows.rows(); ++i) {
+    const std::span<const double> row = rows.row(i);
+    for (const std::size_t j : watched_) {
+      if (watches_[j].is_far(row[j])) add_far(j, row[j], first_row + i + 1);
+    }
+    if (are_empty_rows_rare_ &&
+        std::ranges::all_of(row, [](double cell) { return std::isnan(cell); })) {
+      add_empty_row(first_row + i + 1);
+    }
+  }
+}
+
+void Novelty::add_far(std::size_t column, double value, std::size_t line) {
+  Cells& far = findings_[column].far;
+  if (far.rows++ > 0) return;
+  const ColumnType& type = schema_[column];
+  far.first_line = line;
+  far.first = concat(place(origin_.source, line, type.name, origin_.unit), ": ",
+                     quote(type.kind == ColumnKind::time ? type.show(value) : to_text(value)));
+}
+
+void Novelty::add_empty_row(std::size_t line) {
+  if (empty_rows_.rows++ == 0) empty_rows_.first_line = line;
+}
+
+void Novelty::restart() {
+  for (Watch& watch : watches_) watch.missing = watch.below = watch.above = 0;
+  for (Findings& found : findings_) {
+    found.far.rows = found.unseen.rows = 0;
+    found.is_noted = found.is_told = false;
+  }
+  empty_rows_.rows = rows_ = 0;
+  are_empty_rows_told_ = false;
 }
 
 void Novelty::add_unseen(std::size_t column, std::size_t rows, std::string cell) {
-  Cells& unseen = watches_[column].unseen;
+  Cells& unseen = findings_[column].unseen;
   if (unseen.rows == 0) unseen.first = std::move(cell);
   unseen.rows += rows;
 }
@@ -144,48 +154,49 @@ std::string Novelty::range(std::size_t column) const {
   return concat(schema_[column].show(seen.low), " to ", schema_[column].show(seen.high));
 }
 
-std::string Novelty::about_unseen(std::size_t column, const Context& context) const {
-  const Cells& unseen = watches_[column].unseen;
+std::string Novelty::about_unseen(std::size_t column, const Context& context) {
+  const Cells& unseen = findings_[column].unseen;
   if (unseen.rows == 0) return {};
   std::string sentence = concat(
       unseen.first, " was not seen in training, and counts as average, as in ", share(unseen.rows));
-  if (summaries_.empty() || is_unusual(unseen.rows, expected_unseen_share(summaries_[column]))) {
+  if (summaries_.empty() || is_unusual(unseen.rows, summaries_[column].expected_unseen_share())) {
     return sentence;
   }
-  context.note(sentence);
+  if (!std::exchange(findings_[column].is_noted, true)) context.note(sentence);
   return {};
 }
 
-std::string Novelty::about_column(std::size_t column, const Context& context) const {
+std::string Novelty::about_column(std::size_t column, const Context& context) {
   if (std::string unseen = about_unseen(column, context); !unseen.empty() || summaries_.empty()) {
     return unseen;
   }
   const Watch& watch = watches_[column];
-  const std::string subject = concat(origin_.source, ": ", quote(schema_[column].name), " is ");
+  const auto subject = [&] {
+    return concat(origin_.source, ": ", quote(schema_[column].name), " is ");
+  };
   const std::size_t known = rows_ - watch.missing;
   const std::size_t shifted = std::max(watch.below, watch.above);
   if (known >= 10 && 5 * shifted >= 4 * known) {
-    return concat(subject, watch.below > watch.above ? "smaller" : "larger",
+    return concat(subject(), watch.below > watch.above ? "smaller" : "larger",
                   " than in nearly all of training (", range(column), ") in ", share(shifted),
                   "; is it in other units?");
   }
-  if (watch.far.rows > 0) {
-    return concat(watch.far.first, " is far outside the training values, ", range(column),
-                  ", as in ", share(watch.far.rows),
-                  "; is it in other units, a total, or a code for --missing?");
+  if (const Cells& far = findings_[column].far; far.rows > 0) {
+    return concat(far.first, " is far outside the training values, ", range(column), ", as in ",
+                  share(far.rows), "; is it in other units, a total, or a code for --missing?");
   }
   const double usual = summaries_[column].missing_share;
   const std::size_t missing = watch.missing - std::min(watch.missing, empty_rows_.rows);
-  if (!is_unusual(missing, usual)) return {};
-  return concat(subject, "missing in ", share(watch.missing),
+  if (missing == 0 || !is_unusual(missing, usual)) return {};
+  return concat(subject(), "missing in ", share(watch.missing),
                 usual == 0 ? ", and never was in training"
                            : fmt::format(", against {:.3g}% in training", 100 * usual));
 }
 
-void Novelty::tell(const Context& context) const {
+void Novelty::tell(const Context& context) {
   constexpr std::size_t most_told = 10;
   if (rows_ == 0) return;
-  if (empty_rows_.rows > 0) {
+  if (empty_rows_.rows > 0 && !std::exchange(are_empty_rows_told_, true)) {
     context.warn(
         concat(origin_.source, ", ", origin_.unit, " ", empty_rows_.first_line,
                ": every feature is missing, so the prediction says nothing of the row, as in ",
@@ -195,11 +206,17 @@ void Novelty::tell(const Context& context) const {
   std::set<std::size_t> odd_lines;  // One such as a total is far off in many columns.
   std::vector<std::string> others;
   for (std::size_t j = 0; j < schema_.size(); ++j) {
-    const std::string sentence = schema_[j].is_used ? about_column(j, context) : "";
+    if (!schema_[j].is_used || findings_[j].is_told) continue;
+    const std::string sentence = about_column(j, context);
     if (sentence.empty()) continue;
-    const Cells& far = watches_[j].far;
-    const bool is_told = far.rows == 1 && rows_ > 1 && !odd_lines.insert(far.first_line).second;
-    !is_told&& told++ < most_told ? context.warn(sentence) : others.push_back(schema_[j].name);
+    findings_[j].is_told = true;
+    const Cells& far = findings_[j].far;
+    const bool is_repeat = far.rows == 1 && rows_ > 1 && !odd_lines.insert(far.first_line).second;
+    if (!is_repeat && told++ < most_told) {
+      context.warn(sentence);
+    } else {
+      others.push_back(schema_[j].name);
+    }
   }
   if (others.empty()) return;
   context.warn(concat(origin_.source, ": also unlike training: ", list_some(others)));

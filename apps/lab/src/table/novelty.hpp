@@ -11,6 +11,7 @@
 #include "ordkit/context.hpp"
 #include "ordkit/lab/schema.hpp"
 #include "ordkit/lab/summary.hpp"
+#include "ordkit/matrix.hpp"
 #include "ordkit/sdk/moments.hpp"
 
 namespace ordkit::lab {
@@ -25,11 +26,15 @@ public:
 
   /// Rows with exactly the schema's columns.
   void add(const Frame& rows);
+  /// The same as features, from that row of the caller's on.
+  void add(MatrixView rows, std::size_t first_row);
   /// Those have lost the names of unseen categories, so these come apart. `cell` is the first.
   void add_unseen(std::size_t column, std::size_t rows, std::string cell);
 
-  /// After the last rows: a warning for each column, at most.
-  void tell(const Context& context) const;
+  /// Of the rows so far. No column gets a second warning.
+  void tell(const Context& context);
+  /// Forgets the rows, and what was told of them.
+  void restart();
 
 private:
   struct Cells {
@@ -43,26 +48,36 @@ private:
     Bounds near{};       ///< Beyond it, even one value is suspect.
     Bounds same_unit{};  ///< Few rows were beyond it on either side.
     double tiny = 0;     ///< Few were this near 0, in a column that lies about it.
-    Cells far{}, unseen{};
     std::size_t missing = 0, below = 0, above = 0;
+
+    /// Counts the value, and says whether it is far from all of training.
+    bool is_far(double value);
+  };
+
+  struct Findings {
+    Cells far{}, unseen{};
+    bool is_noted = false, is_told = false;
   };
 
   static Watch watch_for(const ColumnType& type, const ColumnSummary& summary);
-  static void add_values(Watch& watch, const Column& column, const Origin& origin);
-  void add_empty_rows(const Frame& rows);
+  void add_far(std::size_t column, double value, std::size_t line);
+  void add_empty_row(std::size_t line);
 
   [[nodiscard]] std::string share(std::size_t rows) const;
   [[nodiscard]] bool is_unusual(std::size_t rows, double usual_share) const;
   [[nodiscard]] std::string range(std::size_t column) const;
   /// Each is empty if there is nothing to say.
-  [[nodiscard]] std::string about_column(std::size_t column, const Context& context) const;
-  [[nodiscard]] std::string about_unseen(std::size_t column, const Context& context) const;
+  [[nodiscard]] std::string about_column(std::size_t column, const Context& context);
+  [[nodiscard]] std::string about_unseen(std::size_t column, const Context& context);
 
   const Schema& schema_;
   std::span<const ColumnSummary> summaries_;
   std::vector<Watch> watches_;
-  Origin origin_;  ///< Without its lines.
+  std::vector<Findings> findings_;
+  std::vector<std::size_t> watched_;  ///< The columns that are used, if there are summaries.
+  Origin origin_;                     ///< Without its lines.
   Cells empty_rows_;
+  bool are_empty_rows_told_ = false;
   bool are_empty_rows_rare_ = false;
   std::size_t rows_ = 0;
 };

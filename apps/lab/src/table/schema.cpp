@@ -33,4 +33,12 @@ std::vector<std::string> names_of(const Schema& schema) {
   return names;
 }
 
+std::vector<std::string> used_names(const Schema& schema) {
+  std::vector<std::string> names;
+  for (const ColumnType& type : schema) {
+    if (type.is_used) names.push_back(type.name);
+  }
+  return names;
+}
+
 }  // namespace ordkit::lab

@@ -37,8 +37,7 @@ std::vector<double> quantiles_of(std::vector<WeightedValue> sample) {
 /// Of a long column, a sample at uneven steps, as its rows may come in cycles.
 std::vector<WeightedValue> sample_of(std::span<const double> values,
                                      std::span<const double> weights, std::size_t known) {
-  constexpr std::size_t enough_rows = 5'000;
-  const std::size_t mean_step = 1 + (known - 1) / enough_rows;
+  const std::size_t mean_step = 1 + (known - 1) / ColumnSummary::sampled_rows;
   Random random(0);
   std::vector<WeightedValue> sample;
   for (std::size_t row = 0; row < values.size(); row += 1 + random.below(2 * mean_step - 1)) {
@@ -89,6 +88,24 @@ ColumnSummary ColumnSummary::of(const Column& column, std::span<const double> we
   summary.missing_share /= weights.empty() ? static_cast<double>(column.size())
                                            : std::reduce(weights.begin(), weights.end());
   return summary;
+}
+
+std::vector<std::size_t> ColumnSummary::commonest(std::size_t most) const {
+  std::vector<std::size_t> codes = all_rows(category_counts.size());
+  const auto end = codes.begin() + static_cast<std::ptrdiff_t>(std::min(most, codes.size()));
+  std::ranges::partial_sort(
+      codes, end, {}, [&](std::size_t code) { return std::pair(-category_counts[code], code); });
+  return {codes.begin(), end};
+}
+
+double ColumnSummary::expected_unseen_share() const {
+  double lone = 0;
+  double total = 0;
+  for (const double count : category_counts) {
+    lone += count < 1.5 ? count : 0;
+    total += count;
+  }
+  return total > 0 ? lone / total : 0;
 }
 
 std::vector<ColumnSummary> summaries_of(const Frame& features, std::span<const double> weights,

@@ -19,13 +19,14 @@ Table read_test_table(Source& source, const Schema& schema,
     context.note(concat(source.name(), " has no weights, so its rows count equally"));
   }
 
-  Binding binding(schema, summaries, source);
-  LabelledRows rows(source, binding.requests(), Roles(source.columns(), present), context);
+  Binding binding(schema, summaries, source.options());
+  LabelledRows rows(source, requests_for(schema, source.columns()),
+                    Roles(source.columns(), present), context);
   Levels scale =
       options.levels.empty() && options.cost.empty() ? rows.target().widen(levels) : levels;
   Table table = std::move(rows).into_table(std::move(scale), present, context);
   table.features = binding.conform(std::move(table.features), context);
-  binding.warn_of_unlike_rows(context);
+  binding.novelty().tell(context);
   settle_weights(table, options.weight_kind, context);
   return table;
 }
@@ -34,19 +35,23 @@ Table read_unlabelled_table(Source& source, const Schema& schema,
                             std::span<const ColumnSummary> summaries, const TableOptions& options,
                             const Context& context) {
   const auto weight = options.weight.empty() ? std::nullopt : source.columns().find(options.weight);
-  if (!weight) return {.features = read_conformed(source, schema, summaries, context)};
-  Binding binding(schema, summaries, source);
-  std::vector<Request> requests = binding.requests();
-  requests.push_back({*weight, Prefer::numbers});
+  std::vector<Request> requests = requests_for(schema, source.columns());
+  if (weight) requests.push_back({*weight, Prefer::numbers});
   Frame rows = source.read_all(requests, context);
-  Column weights = std::move(rows.take_last(1).front());
-  weights.cells = as_numbers(weights, rows.origin, source.options());
-  const std::vector<std::size_t> kept =
-      usable_rows(std::vector<Rank>(rows.rows()), "row", weights, rows.origin, context);
-  rows.keep(kept);
-  Table table{.features = binding.conform(std::move(rows), context),
-              .weights = gather(weights.values(), kept)};
-  binding.warn_of_unlike_rows(context);
+  Table table;
+  if (weight) {
+    Column weights = std::move(rows.take_last(1).front());
+    weights.cells = as_numbers(weights, rows.origin, source.options());
+    UsableRows usable;
+    const std::vector<std::size_t> kept =
+        usable.among(std::vector<Rank>(rows.rows()), weights, rows.origin);
+    usable.tell("row", source.name(), context);
+    rows.keep(kept);
+    table.weights = gather(weights.values(), kept);
+  }
+  Binding binding(schema, summaries, source.options());
+  table.features = binding.conform(std::move(rows), context);
+  binding.novelty().tell(context);
   return table;
 }
 

@@ -44,6 +44,8 @@ struct Frame {
     return columns.empty() ? origin.lines.size() : columns.front().size();
   }
   [[nodiscard]] std::vector<std::string> names() const;
+  /// Throws unless the columns are of one length, not too many, and have a name for each code.
+  void check() const;
 
   [[nodiscard]] Frame select(std::span<const std::size_t> kept) const;
   /// As `select`, for increasing rows, without a second copy of the whole frame.

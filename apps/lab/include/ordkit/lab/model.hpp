@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ordkit/extensions.hpp"
+#include "ordkit/lab/predictor.hpp"
 #include "ordkit/lab/schema.hpp"
 #include "ordkit/lab/summary.hpp"
 #include "ordkit/lab/table.hpp"
@@ -43,9 +44,25 @@ public:
   void save(const std::filesystem::path& path) const;
   [[nodiscard]] std::string to_bytes() const;
 
-  /// Finds the features by name, and warns of rows that are unlike the training rows.
+  /// Finds the model's columns among the caller's, by name. Text is read as the training table's
+  /// was.
+  [[nodiscard]] Predictor bind(const std::vector<std::string>& columns) const;
+  [[nodiscard]] Predictor bind(const std::vector<std::string>& columns,
+                               const ReadOptions& options) const;
+  /// For rows that a `Predictor` has read.
+  void answer(MatrixView features, const Answers& out, const Context& context) const;
+
+  /// Binds, reads, and warns of rows that are unlike the training rows.
   [[nodiscard]] Matrix features_of(Frame frame, const Context& context) const;
   [[nodiscard]] Prediction predict(Frame frame, const Context& context) const;
+
+  [[nodiscard]] bool has_intervals() const { return intervals_ != nullptr; }
+  // Each throws, with the remedy, unless the model can give that.
+  void require_probabilities() const;
+  void require_intervals(double coverage) const;
+  void require_summaries(std::string_view who_needs_them) const;
+  void check(const Answers& wanted) const;
+
   [[nodiscard]] const std::string& label(Rank rank) const {
     return levels_.labels.at(static_cast<std::size_t>(rank));
   }
@@ -83,6 +100,7 @@ private:
   std::vector<std::string> notes_;
   std::string provenance_;
   std::shared_ptr<const OrdinalModel> component_;
+  const Intervals* intervals_ = nullptr;
 };
 
 }  // namespace ordkit::lab

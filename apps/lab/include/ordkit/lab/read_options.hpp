@@ -31,4 +31,7 @@ struct ReadOptions {
   DateOrder dates = DateOrder::detect;
 };
 
+/// In memory, a missing value has a form of its own, so no text stands for one.
+inline ReadOptions as_in_memory() { return {.missing = std::vector<std::string>()}; }
+
 }  // namespace ordkit::lab

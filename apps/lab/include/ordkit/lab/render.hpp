@@ -11,11 +11,13 @@ namespace ordkit::lab {
 // All text is safe for a terminal.
 std::string comparison_text(std::string_view json);
 std::string explanation_text(std::string_view json);
+std::string row_text(std::string_view json);
+std::string score_text(std::string_view json);
 
 /// The end of a sentence, if a component's report has the scalar "out-of-fold mae". Else empty.
 std::string expected_error_text(std::string_view report);
 
-/// One page that works offline, from a comparison, an explanation, or {"comparisons": [...]}.
+/// One page that works offline, from any of those results, or from {"comparisons": [...]}.
 std::string html_report(std::string_view json);
 
 /// Every plugin, or with a name, that one and its parameters.

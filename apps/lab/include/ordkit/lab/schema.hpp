@@ -25,5 +25,7 @@ using Schema = std::vector<ColumnType>;
 
 Schema schema_of(const Frame& frame);
 std::vector<std::string> names_of(const Schema& schema);
+/// Those that new rows need.
+std::vector<std::string> used_names(const Schema& schema);
 
 }  // namespace ordkit::lab

@@ -8,6 +8,29 @@
 
 namespace ordkit::lab {
 
+namespace {
+
+constexpr std::chrono::milliseconds a_moment{20};
+
+/// Enough to find the layout by. From a live file, that is what comes in a moment, and its header.
+Chunk read_start(TextFile& file, const std::vector<std::string>& expected) {
+  constexpr std::size_t enough_bytes = 1U << 20U;
+  Chunk start = file.next().value_or(Chunk{});
+  const auto deadline = std::chrono::steady_clock::now() + a_moment;
+  while (file.is_live() && start.text.size() < enough_bytes) {
+    const bool is_late =
+        std::chrono::steady_clock::now() > deadline || file.is_silent_for(a_moment);
+    if (is_late && may_hold_header(start, expected)) break;
+    if (const auto more = file.next(/*may_wait=*/is_late)) {
+      start.text += more->text;
+      start.lines += more->lines;
+    }
+  }
+  return start;
+}
+
+}  // namespace
+
 struct DelimitedSource::Part {
   FrameBuilder rows;
   std::optional<Chunk> open_record{};
@@ -16,11 +39,11 @@ struct DelimitedSource::Part {
 };
 
 DelimitedSource::DelimitedSource(const std::filesystem::path& path, const ReadOptions& options,
-                                 const std::vector<std::string>& expected)
-    : file_(path, options.encoding),
+                                 const std::vector<std::string>& expected, Pace pace)
+    : file_(path, options.encoding, pace == Pace::as_they_come),
       options_(options),
       missing_(options),
-      ahead_(1, file_.next().value_or(Chunk{})),
+      ahead_(1, read_start(file_, expected)),
       layout_(find_layout(ahead_.front(), expected, file_.name())),
       finder_(layout_.names, concat(file_.name(), ", line ", layout_.header_line)) {}
 
@@ -29,7 +52,7 @@ void DelimitedSource::read_ahead() {
   constexpr std::size_t chunks_at_once = 6;
   try {
     while (ahead_.size() < chunks_at_once) {
-      std::optional<Chunk> chunk = file_.next();
+      std::optional<Chunk> chunk = file_.next(/*may_wait=*/false);
       if (!chunk) break;
       ahead_.push_back(std::move(*chunk));
     }
@@ -65,12 +88,18 @@ DelimitedSource::Part DelimitedSource::parse(const Chunk& chunk,
 bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> requests,
                                 const Context& context) {
   if (ahead_.empty() && failure_ahead_) std::rethrow_exception(failure_ahead_);
+  if (auto awaited = ahead_.empty() ? file_.next() : std::nullopt) {
+    ahead_.push_back(std::move(*awaited));
+  }
   // Chunks are parsed side by side, on the guess that none starts inside a quoted cell, while one
   // more task reads the next ones, and another gathers the last.
   const double growth = file_.expected_growth();
   const std::vector<Chunk> chunks = std::exchange(ahead_, {});
   std::vector<std::optional<Part>> guesses(chunks.size());
-  context.parallel_for(chunks.size() + 2, [&](std::size_t task) {
+  // Waking a thread would take longer than a few rows do.
+  const bool is_small = chunks.size() == 1 && chunks[0].lines < 100;
+  const std::size_t tasks = chunks.size() + 2;
+  const auto run = [&](std::size_t task) {
     if (task < chunks.size()) {
       guesses[task] = parse(chunks[task], requests);
     } else if (task == chunks.size()) {
@@ -78,6 +107,9 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
     } else if (!failure_ahead_) {
       read_ahead();
     }
+  };
+  context.parallel_chunks(tasks, is_small ? tasks : 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t task = begin; task < end; ++task) run(task);
   });
 
   for (std::size_t b = 0; b < chunks.size(); ++b) {
@@ -112,10 +144,14 @@ Frame DelimitedSource::read_all(std::span<const Request> requests, const Context
 std::optional<Frame> DelimitedSource::read_some(std::span<const Request> requests,
                                                 const Context& context) {
   FrameBuilder builder = start(requests);
-  while (builder.rows() == 0) {
+  do {
     if (!read_into(builder, requests, context)) return std::nullopt;
-  }
+  } while (builder.rows() == 0 && !(file_.is_live() && ahead_.empty()));
   return finish(std::move(builder));
+}
+
+bool DelimitedSource::pauses() const {
+  return ahead_.empty() && !failure_ahead_ && file_.is_silent_for(a_moment);
 }
 
 Frame DelimitedSource::finish(FrameBuilder builder) {

@@ -18,7 +18,7 @@ class DelimitedSource final : public Source {
 public:
   /// Reads as far as the header, which should hold the `expected` names.
   DelimitedSource(const std::filesystem::path& path, const ReadOptions& options,
-                  const std::vector<std::string>& expected);
+                  const std::vector<std::string>& expected, Pace pace);
 
   [[nodiscard]] const std::string& name() const override { return file_.name(); }
   [[nodiscard]] const ColumnFinder& columns() const override { return finder_; }
@@ -29,6 +29,8 @@ public:
   /// A few megabytes at a time.
   std::optional<Frame> read_some(std::span<const Request> requests,
                                  const Context& context) override;
+
+  [[nodiscard]] bool pauses() const override;
 
   [[nodiscard]] std::optional<std::size_t> first_empty_row() const override {
     return first_empty_row_ == 0 ? std::nullopt : std::optional(first_empty_row_);

@@ -78,6 +78,18 @@ std::string delimiters_to_try(std::string_view text) {
   return declared ? std::string(1, text[4]) : "\t;,|";
 }
 
+std::vector<Reading> read_every_way(const Chunk& start, const std::vector<std::string>& expected,
+                                    std::string_view source) {
+  std::set<std::string> keys;
+  for (const std::string& name : expected) keys.insert(fold_case(name));
+  keys.erase("");
+  std::vector<Reading> readings;
+  for (const char delimiter : delimiters_to_try(start.text)) {
+    readings.push_back(read_with(delimiter, start, keys, source));
+  }
+  return readings;
+}
+
 /// What pandas and readr call a column that had no name.
 bool is_placeholder(std::string_view name) {
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
@@ -110,15 +122,18 @@ bool has_name_above_number(const std::vector<std::string>& names,
 
 }  // namespace
 
+bool may_hold_header(const Chunk& start, const std::vector<std::string>& expected) {
+  return start.lines >= sample_records ||
+         std::ranges::any_of(read_every_way(start, expected, {}), [&](const Reading& reading) {
+           return !reading.records.empty() &&
+                  (reading.records[0].expected > 0 ||
+                   reading.records[0].cells.size() >= std::max<std::size_t>(expected.size(), 2));
+         });
+}
+
 Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                    std::string_view source) {
-  std::set<std::string> keys;
-  for (const std::string& name : expected) keys.insert(fold_case(name));
-  keys.erase("");
-  std::vector<Reading> readings;
-  for (const char delimiter : delimiters_to_try(start.text)) {
-    readings.push_back(read_with(delimiter, start, keys, source));
-  }
+  const std::vector<Reading> readings = read_every_way(start, expected, source);
   const Reading& best = *std::ranges::max_element(readings, {}, &Reading::merit);
 
   // Without the expected names, a reading that broke off is the likelier story.
@@ -133,8 +148,10 @@ Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                 .header_line = best.records[0].line,
                 .names = best.records[0].cells};
   if (has_row_names(best.records)) layout.names.emplace(layout.names.begin());
+  // Rows that are still to come may end with a separator.
   layout.widest =
-      std::max(layout.names.size(), best.records.size() > 1 ? best.records[1].cells.size() : 0);
+      std::max(layout.names.size(),
+               best.records.size() > 1 ? best.records[1].cells.size() : layout.names.size() + 1);
   while (!layout.names.empty() && layout.names.back().empty()) layout.names.pop_back();
   std::ranges::replace_if(layout.names, is_placeholder, "");
   layout.header_is_no_row = has_name_above_number(layout.names, best.records);

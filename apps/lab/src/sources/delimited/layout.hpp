@@ -29,4 +29,7 @@ struct Layout {
 Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                    std::string_view source);
 
+/// False if the text is no more than a title, so that the header is still to come.
+bool may_hold_header(const Chunk& start, const std::vector<std::string>& expected);
+
 }  // namespace ordkit::lab

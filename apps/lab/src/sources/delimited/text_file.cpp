@@ -1,8 +1,13 @@
 #include "sources/delimited/text_file.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <utility>
@@ -50,12 +55,17 @@ std::size_t valid_bytes(std::string_view text) {
 
 }  // namespace
 
-TextFile::TextFile(const std::filesystem::path& path, std::string encoding)
+TextFile::TextFile(const std::filesystem::path& path, std::string encoding,
+                   bool takes_lines_as_they_come)
     : name_(path == "-" ? "standard input" : path.string()),
       encoding_(std::move(encoding)),
       file_(path == "-" ? InputFile(stdin, [](std::FILE*) { return 0; }) : open_input(path)) {
-  if (path != "-" && std::filesystem::is_regular_file(path)) {
-    file_bytes_ = std::filesystem::file_size(path);
+  const int descriptor = fileno(file_.get());
+  if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+    file_bytes_ = static_cast<std::uintmax_t>(status.st_size);
+  } else if (takes_lines_as_they_come) {
+    is_live_ = true;
+    fcntl(descriptor, F_SETPIPE_SZ, chunk_bytes);  // A quick writer then gets a whole chunk ahead.
   }
   if (encoding_.empty()) return;
   iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
@@ -72,20 +82,47 @@ double TextFile::expected_growth() const {
   return 1.25 * static_cast<double>(file_bytes_) / static_cast<double>(bytes_read_ + 1);
 }
 
-void TextFile::read_more() {
-  std::string& bytes = converter_ ? unconverted_ : pending_;
+bool TextFile::is_silent_for(std::chrono::milliseconds time) const {
+  pollfd wanted{.fd = fileno(file_.get()), .events = POLLIN, .revents = 0};
+  const int ready = is_live() ? poll(&wanted, 1, static_cast<int>(time.count())) : 1;
+  if (ready < 0) throw_system_error("read", name_);
+  return ready == 0;
+}
+
+std::size_t TextFile::read_chunk(std::string& bytes) {
   const std::size_t held = bytes.size();
   bytes.resize(held + chunk_bytes);
   const std::size_t count = read_bytes(file_.get(), std::span(bytes).subspan(held), name_);
   bytes.resize(held + count);
   ended_ = count < chunk_bytes;
+  return count;
+}
+
+std::size_t TextFile::read_what_has_come(std::string& bytes) {
+  std::array<char, 1U << 16U> piece;  // NOLINT(*-member-init): not worth clearing for each row
+  std::size_t total = 0;
+  do {
+    const ssize_t count = read(fileno(file_.get()), piece.data(), piece.size());
+    if (count < 0) throw_system_error("read", name_);
+    bytes.append(piece.data(), static_cast<std::size_t>(count));
+    total += static_cast<std::size_t>(count);
+    ended_ = count == 0;
+  } while (!ended_ && total < chunk_bytes && !is_silent_for({}));
+  return total;
+}
+
+void TextFile::read_more() {
+  std::string& bytes = converter_ ? unconverted_ : pending_;
+  const std::size_t count = is_live_ ? read_what_has_come(bytes) : read_chunk(bytes);
   const bool first = bytes_read_ == 0;
   bytes_read_ += count;
   if (first && (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))) {
     throw Error(name_, " is a workbook or an archive, not a text table; save the sheet as CSV");
   }
   if (converter_) convert(std::exchange(unconverted_, {}));
-  if (first && pending_.starts_with(byte_order_mark)) pending_.erase(0, byte_order_mark.size());
+  if (line_ == 1 && pending_.starts_with(byte_order_mark)) {
+    pending_.erase(0, byte_order_mark.size());
+  }
 }
 
 void TextFile::convert(std::string bytes) {
@@ -106,17 +143,18 @@ void TextFile::convert(std::string bytes) {
   refuse_bytes(line_ + count_lines(pending_));
 }
 
-std::optional<Chunk> TextFile::next() {
+std::optional<Chunk> TextFile::next(bool may_wait) {
   std::size_t end = 0;
   while (end == 0 && !ended_) {
     if (pending_.size() > max_row_bytes) {
       throw Error(name_, ", line ", line_, ": a row may hold at most ", max_row_bytes,
                   " bytes; is this a text table?");
     }
+    if (!may_wait && is_silent_for({})) return std::nullopt;
     read_more();
     // A "\r" at the very end may be the first half of "\r\n".
-    end = std::string_view(pending_).substr(0, pending_.size() - 1).find_last_of("\r\n") + 1;
-    if (end > 0 && pending_[end - 1] == '\r' && pending_[end] == '\n') ++end;
+    const std::size_t settled = pending_.size() - (pending_.ends_with('\r') ? 1 : 0);
+    end = std::string_view(pending_).substr(0, settled).find_last_of("\r\n") + 1;
   }
   if (ended_) end = pending_.size();
   if (end == 0) return std::nullopt;

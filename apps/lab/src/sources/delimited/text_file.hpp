@@ -3,6 +3,7 @@
 
 #include <iconv.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -25,18 +26,28 @@ struct Chunk {
 class TextFile {
 public:
   /// The path "-" is standard input. An empty `encoding` is UTF-8.
-  TextFile(const std::filesystem::path& path, std::string encoding);
+  TextFile(const std::filesystem::path& path, std::string encoding,
+           bool takes_lines_as_they_come = false);
 
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  std::optional<Chunk> next();
+  /// Whether it is a pipe or the like, whose lines are taken as they come, and has not ended.
+  [[nodiscard]] bool is_live() const { return is_live_ && !ended_; }
+  /// Whether such a file sends nothing for that long.
+  [[nodiscard]] bool is_silent_for(std::chrono::milliseconds time) const;
+
+  /// Nothing at the end, or if a live file has no whole line and this may not wait for one.
+  std::optional<Chunk> next(bool may_wait = true);
 
   /// How many times as long as the part read so far the whole is, erring on the long side.
   [[nodiscard]] double expected_growth() const;
 
 private:
   void read_more();
+  /// Each gives the count of bytes that it appends.
+  std::size_t read_chunk(std::string& bytes);
+  std::size_t read_what_has_come(std::string& bytes);
   void convert(std::string bytes);
   void check(const Chunk& chunk) const;
   [[noreturn]] void refuse_bytes(std::size_t line) const;
@@ -51,6 +62,7 @@ private:
   std::size_t bytes_read_ = 0;
   std::size_t line_ = 1;
   bool ended_ = false;
+  bool is_live_ = false;
 };
 
 }  // namespace ordkit::lab

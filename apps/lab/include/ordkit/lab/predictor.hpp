@@ -1,0 +1,79 @@
+// The one way from a caller's rows to a model's answers. `Model::bind` makes one.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ordkit/extensions.hpp"
+#include "ordkit/lab/frame.hpp"
+
+namespace ordkit::lab {
+
+class Model;
+
+/// A number, a text as a file would have it, or with neither, a missing value. It borrows the text.
+struct Cell {
+  Cell() = default;
+  Cell(double value) : number(value) {}
+  Cell(std::string_view value) : text(value) {}
+  template <class Char>
+  Cell(const Char* value) : text(value) {}
+
+  double number = std::numeric_limits<double>::quiet_NaN();
+  std::string_view text{};
+};
+
+/// A table of numbers, in any layout. NaN is missing.
+struct NumberRows {
+  const double* cells = nullptr;
+  std::ptrdiff_t row_step = 0;
+  std::ptrdiff_t column_step = 1;
+};
+
+/// The caller's room for the answers to `ranks.size()` rows. What is empty is not asked for.
+struct Answers {
+  std::span<Rank> ranks{};
+  std::span<double> probabilities{};  ///< Rows by levels.
+  std::span<Interval> intervals{};
+  double coverage = 0.9;  ///< Of the intervals.
+};
+
+/// It borrows its model, and serves one thread at a time.
+class Predictor {
+public:
+  Predictor(Predictor&& other) noexcept;
+  Predictor& operator=(Predictor&& other) noexcept;
+  ~Predictor();
+
+  /// Whether the model has a use for that one of the bound columns.
+  [[nodiscard]] bool reads(std::size_t column) const;
+
+  /// Each row has a cell for each bound column. Numbers, missing values and categories that are
+  /// spelled as in training cost no allocation.
+  void predict(std::span<const Cell> cells, const Answers& out, const Context& context);
+  void predict(NumberRows rows, const Answers& out, const Context& context);
+
+  /// From the bound columns, in their order, to what `Model::answer` takes.
+  [[nodiscard]] Matrix features_of(Frame batch, const Context& context);
+
+  /// Of the rows so far, for each column that it has not yet warned of.
+  void warn_of_unlike_rows(const Context& context);
+  /// Starts that watch anew.
+  void forget_rows();
+
+private:
+  friend class Model;
+  struct State;
+
+  Predictor(const Model& model, const std::vector<std::string>& columns, ReadOptions options,
+            const std::string& source);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ordkit::lab

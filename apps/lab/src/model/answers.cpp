@@ -1,0 +1,79 @@
+// What a `Model` says of new rows, and what it refuses to.
+#include "ordkit/host/usage_error.hpp"
+#include "ordkit/lab/model.hpp"
+#include "ordkit/scratch.hpp"
+
+namespace ordkit::lab {
+
+Predictor Model::bind(const std::vector<std::string>& columns) const {
+  return bind(columns, read_options({}));
+}
+
+Predictor Model::bind(const std::vector<std::string>& columns, const ReadOptions& options) const {
+  return {*this, columns, options, Origin().source};
+}
+
+void Model::require_probabilities() const {
+  if (component_->has_probabilities()) return;
+  throw UsageError(
+      spec_, " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
+}
+
+void Model::require_intervals(double coverage) const {
+  if (!(coverage > 0 && coverage < 1)) {
+    throw UsageError("--interval takes a number between 0 and 1, such as 0.9, not ", coverage);
+  }
+  if (has_intervals()) return;
+  if (spec_ == "auto" || spec_.starts_with("auto(")) {
+    throw UsageError("this model was saved by ordkit 0.2, without intervals; fit it again");
+  }
+  throw UsageError(spec_, " has no intervals; fit conformal(", spec_,
+                   "), which predicts the same and has them");
+}
+
+void Model::require_summaries(std::string_view who_needs_them) const {
+  if (!summaries_.empty()) return;
+  throw Error(who_needs_them,
+              " a summary of each training column, which a model saved by ordkit 0.2 lacks; fit it "
+              "again as ",
+              spec_, ", with the options that it had");
+}
+
+void Model::check(const Answers& wanted) const {
+  if (!wanted.probabilities.empty()) require_probabilities();
+  if (!wanted.intervals.empty()) require_intervals(wanted.coverage);
+  const std::size_t rows = wanted.ranks.size();
+  if ((!wanted.probabilities.empty() && wanted.probabilities.size() != rows * levels_.size()) ||
+      (!wanted.intervals.empty() && wanted.intervals.size() != rows)) {
+    throw Error("the room for answers does not fit ", plural(rows, "row"));
+  }
+}
+
+void Model::answer(MatrixView features, const Answers& out, const Context& context) const {
+  check(out);
+  const std::size_t levels = component_->has_probabilities() ? levels_.size() : 0;
+  ScratchVector<double> unasked(out.probabilities.empty() ? out.ranks.size() * levels : 0);
+  const PredictionView prediction{out.ranks, unasked.empty() ? out.probabilities : unasked, levels};
+  component_->predict_into(features, prediction, context);
+  for (std::size_t i = 0; i < out.intervals.size(); ++i) {
+    const Rank rank = out.ranks[i];
+    const auto [low, high] = out.intervals[i] =
+        intervals_->around(rank, prediction.row(i), out.coverage);
+    if (low < 0 || low > rank || high < rank || high >= std::ssize(levels_.values)) {
+      throw Error(spec_, " returned an interval that lacks its prediction, or leaves the scale");
+    }
+  }
+}
+
+Matrix Model::features_of(Frame frame, const Context& context) const {
+  Predictor predictor(*this, frame.names(), as_in_memory(), frame.origin.source);
+  Matrix features = predictor.features_of(std::move(frame), context);
+  predictor.warn_of_unlike_rows(context);
+  return features;
+}
+
+Prediction Model::predict(Frame frame, const Context& context) const {
+  return component_->predict(features_of(std::move(frame), context), context);
+}
+
+}  // namespace ordkit::lab
