@@ -23,19 +23,19 @@ function reasonsChart(row) {
   let reached = row.base;
   const items = steps.map(({ name, why }) => ({ name, from: reached, to: (reached += why) }));
   const what = row.probabilities.length > 0 ? "expected level" : "level";
-  const note = `From a typical row's ${what}, ${fixed(row.base)}, to this row's, ${fixed(row.expected_level)}${scalePhrase(row)}.`;
+  const note = `Blue raises, orange lowers: from a typical row's ${what}, ${fixed(row.base)}, to this row's, ${fixed(row.expected_level)}${scalePhrase(row)}.`;
   return figure("What raised and lowered it", note, waterfallChart(items, what));
 }
 
 function changesTable({ columns }) {
   const point = (found) => (found ? `${found.at} (to ${found.to})` : null);
-  const searched = columns.filter((column) => "rises" in column);
+  const searched = columns.filter((column) => "rises" in column && (column.why !== 0 || column.rises || column.falls));
   const rows = searched.map(({ column, value, typical, why, rises, falls }) =>
-    [column, value, typical, withSign(why), point(rises), point(falls)]);
+    [column, value, point(rises), point(falls), typical, withSign(why)]);
   const note = "Each column changed alone: the nearest value within its training range, or the commonest category." +
-    (searched.length < columns.length ? ` The ${searched.length} with most effect.` : "");
-  const header = ["column", "value", "typical", "effect", "level rises at", "level falls at"];
-  return figure("What would change it", note, table(header, rows, (j) => j === 0 || j > 3));
+    (searched.length < columns.length ? ` The other ${columns.length - searched.length} have little or no effect.` : "");
+  const header = ["column", "value", "rises at", "falls at", "typical", "effect"];
+  return figure("What would change the level", note, table(header, rows, (j) => j !== 1 && j < 4));
 }
 
 function similarTable({ like, target, truth, prediction }) {

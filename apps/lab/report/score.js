@@ -34,15 +34,15 @@ function predictionChart({ model_levels, level_weights, predicted_weights, targe
 
 function driftSection(scores) {
   const most = 20;
-  const shown = scores.drift.slice(0, most);
+  const shown = scores.drift.filter(({ drift }) => drift > 0).slice(0, most);
   if (shown.length === 0) return false;
   const items = shown.map(({ column, drift, beyond_noise }) =>
     ({ name: column, value: drift, low: 0, high: drift, colour: beyond_noise ? palette[1] : grey }));
-  const note = `Orange: more than noise.${scores.drift.length > most ? ` The furthest ${most} of ${scores.drift.length} columns.` : ""}`;
+  const note = `Orange: more than noise.${scores.drift.length > shown.length ? ` The furthest ${shown.length} of ${scores.drift.length} columns.` : ""}`;
   const rows = shown.map(({ column, drift, change }) => [column, fixed(drift), change]);
   return element(
     "div.grid",
-    figure("Drift from training", note, intervalChart(items, "largest change in a share of the rows")),
+    figure("Drift from training", note, intervalChart(items, "largest change in a share of the rows", { reference: 0 })),
     figure("What changed", null, table(["column", "drift", ""], rows, (j) => j !== 1)),
   );
 }

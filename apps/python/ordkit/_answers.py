@@ -20,7 +20,7 @@ from ._native import Column
 from ._results import Evaluation, RowExplanation
 from ._scale import labels_of
 
-_FEW_ROWS = 64
+_FEW_ROWS = 1000
 
 
 class _Binding:
@@ -190,7 +190,9 @@ class Answering(LevelClassifier):
                 return self._binding.few_rows.of_objects(names, X.to_numpy(object).tolist(), kind)
             if X.empty or not all(isinstance(t, np.dtype) and t.kind in "fiu" for t in X.dtypes):
                 return None
-            X = X.to_numpy(float)
+        X = np.asarray(X, float)
+        if not X.flags.aligned:
+            X = X.copy()
         if is_few:
             return self._binding.few_rows.of_numbers(names, X, kind)
         return self._fitted.answer_numbers(self._session(), list(map(str, names)), X, kind)

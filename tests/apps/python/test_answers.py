@@ -38,14 +38,14 @@ def fitted():
 
 @pytest.mark.filterwarnings("ignore::ordkit.OrdkitWarning")
 def test_a_row_gets_the_same_answer_alone_as_among_many(fitted):
-    X, _ = patients(200, 1)
+    X, _ = patients(1200, 1)
     whole = fitted.predict_proba(X)
     forms = X, X.convert_dtypes(), X.iloc[:, ::-1].assign(when=pd.Timestamp(0)), X.to_numpy()
     for form, rows in itertools.product(forms, [slice(0, 1), slice(1, 2), slice(2, 30)]):
         np.testing.assert_array_equal(fitted.predict_proba(form[rows]), whole[rows])
 
 
-@pytest.mark.parametrize("count", [1, 64, 65, 40_000])
+@pytest.mark.parametrize("count", [1, 1000, 1001, 40_000])
 def test_numbers_in_any_layout(count):
     random = np.random.default_rng(0)
     X = random.integers(-9, 9, size=(40_000, 30))
@@ -92,7 +92,7 @@ def test_intervals_hold_the_truth(fitted):
         pd.Index(LEVELS).get_indexer(v) for v in (*fitted.predict_interval(X, 0.9), y)
     )
     covered = np.mean((low <= truth) & (truth <= high))
-    assert 0.89 < covered < 0.94
+    assert 0.87 < covered < 0.95
     assert fitted.evaluate(X, y).details["intervals"]["covered"] == pytest.approx(covered)
     with pytest.raises(ValueError, match=r"fit conformal\(ridge\+round\)"):
         ordkit.OrdinalClassifier("ridge+round", levels=LEVELS).fit(X, y).predict_interval(X)

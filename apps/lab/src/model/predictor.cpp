@@ -6,7 +6,6 @@
 
 #include "frame/features.hpp"
 #include "ordkit/lab/model.hpp"
-#include "ordkit/scratch.hpp"
 #include "table/binding.hpp"
 #include "text/missing_markers.hpp"
 
@@ -26,6 +25,7 @@ struct Predictor::State {
     std::size_t feature;  ///< In the schema.
     const Dictionary* categories;
     bool takes_numbers;
+    bool takes_any_number;  ///< And none of them stands for a missing value.
   };
 
   /// A row and a link.
@@ -50,7 +50,7 @@ struct Predictor::State {
   /// The other cells are read as a frame's are, a column at a time.
   template <class CellAt>
   void read_by_the_rules(std::span<Place> places, const CellAt& cell_at, std::size_t first_row,
-                         std::span<double> features, const Context& context) {
+                         const Context& context) {
     std::ranges::stable_sort(places, {}, &Place::second);
     while (!places.empty()) {
       const Link& link = links[places.front().second];
@@ -83,18 +83,25 @@ struct Predictor::State {
     for (std::size_t first = 0, count = 0; first < rows; first += count) {
       count = std::min(rows - first,
                        rows == 1 ? 1 : 1 + cells_at_once / (width + model.levels().size()));
-      ScratchVector<double> features(count * width, missing_value);
+      // A column that is not used stays missing.
+      if (features.size() < count * width) features.resize(count * width, missing_value);
       std::vector<Place> others;
       for (std::size_t row = 0; row < count; ++row) {
+        double* const written = &features[row * width];
         for (const Link& link : links) {
-          if (const auto feature = read_plainly(link, cell_at(first + row, link.given))) {
-            features[row * width + link.feature] = *feature;
-          } else {
-            others.emplace_back(row, &link - links.data());
+          const Cell cell = cell_at(first + row, link.given);
+          if (link.takes_any_number && cell.text.empty() && !std::isinf(cell.number)) {
+            [[likely]] { written[link.feature] = cell.number; }
+            else if (const auto feature = read_plainly(link, cell)) {
+              written[link.feature] = *feature;
+            }
+            else {
+              others.emplace_back(row, &link - links.data());
+            }
           }
         }
+        if (!others.empty()) read_by_the_rules(others, cell_at, first, context);
       }
-      if (!others.empty()) read_by_the_rules(others, cell_at, first, features, context);
       const MatrixView matrix(features.data(), count, width);
       binding.novelty().add(matrix, first);
       model.answer(matrix,
@@ -113,6 +120,7 @@ struct Predictor::State {
   std::vector<double> markers;  ///< The numbers that stand for a missing value.
   Binding binding;
   std::vector<Link> links{};
+  std::vector<double> features{};
 };
 
 Predictor::Predictor(const Model& model, const std::vector<std::string>& columns,
@@ -125,10 +133,12 @@ Predictor::Predictor(const Model& model, const std::vector<std::string>& columns
     const ColumnType& type = model.schema()[j];
     if (!type.is_used) continue;
     const bool is_category = type.kind == ColumnKind::category;
-    state_->links.push_back({.given = requests[state_->links.size()].column,
-                             .feature = j,
-                             .categories = is_category ? &type.categories : nullptr,
-                             .takes_numbers = !is_category && !type.time.is_text});
+    state_->links.push_back(
+        {.given = requests[state_->links.size()].column,
+         .feature = j,
+         .categories = is_category ? &type.categories : nullptr,
+         .takes_numbers = !is_category && !type.time.is_text,
+         .takes_any_number = !is_category && !type.time.is_text && state_->markers.empty()});
   }
 }
 

@@ -18,7 +18,7 @@ inline std::string fixed(const Json& number) {
 }
 
 inline std::string with_margin(const Json& value, const Json& margin) {
-  return concat(fixed(value), " \u00b1", fixed(margin));
+  return margin.is_number() ? concat(fixed(value), " \u00b1", fixed(margin)) : fixed(value);
 }
 
 inline std::string percent(const Json& share, int digits = 1) {

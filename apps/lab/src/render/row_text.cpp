@@ -52,7 +52,11 @@ std::string probabilities_text(const Json& row) {
 
 std::string reasons_text(const Json& row) {
   constexpr std::size_t most_shown = 60;
-  const Json& columns = row["columns"];
+  std::vector<Json> columns = row["columns"];
+  const std::size_t idle = std::erase_if(columns, [](const Json& column) {
+    return column["why"] == 0 && column.value("rises", Json()).is_null() &&
+           column.value("falls", Json()).is_null();
+  });
   TextTable table("lrrrll");
   table.add({"column", "value", "typical", "effect", "level rises at", "level falls at"});
   const auto point_text = [](const Json& point) {
@@ -76,6 +80,7 @@ std::string reasons_text(const Json& row) {
     table.add({concat(columns.size() - most_shown, " more"), "", "", fmt::format("{:+.3f}", rest),
                "", ""});
   }
+  if (idle > 0) table.add({concat("no effect: ", plural(idle, "other column"))});
   return concat("\n",
                 printable(concat("the effects lead from a typical row's ",
                                  row["probabilities"].empty() ? "" : "expected ", "level, ",

@@ -104,7 +104,7 @@ std::string drift_text(const Json& scores) {
   const std::size_t drifted = drifted_columns(scores).size();
   TextTable table("lrl");
   const std::size_t shown = std::min(columns.size(), std::clamp<std::size_t>(drifted, 5, 20));
-  for (std::size_t c = 0; c < shown; ++c) {
+  for (std::size_t c = 0; c < shown && columns[c]["drift"] > 0; ++c) {
     table.add({columns[c]["column"], fixed(columns[c]["drift"]) + (c < drifted ? "  " : " ~"),
                columns[c]["change"]});
   }

@@ -39,7 +39,7 @@ public:
   void add(const Scorecard& other);
   void move_ranks(std::span<const Rank> ranks) { bootstrap_.move_ranks(ranks); }
 
-  /// docs/command-line.md lists the keys.
+  /// docs/answers.md lists the keys.
   [[nodiscard]] Json json(const Scale& scale, bool weights_are_counts, std::uint64_t seed,
                           const Context& context) const;
 

@@ -84,10 +84,11 @@ private:
   /// A coverage is rounded up to the next of this many.
   static constexpr std::size_t steps = 1'000;
 
-  /// More than the coverage itself: by what makes it hold on average, or else by the standard error
-  /// of `count` rows, since one saved model goes on to serve many (Vovk, 2012).
+  /// More than the coverage itself. One saved model serves many rows, so it is not enough to be
+  /// right on average: this allows for the luck of `count` rows 19 times in 20 (Vovk, 2012).
   static double share_to_cover(double coverage, double count) {
-    return coverage + std::max(coverage / count, std::sqrt(coverage * (1 - coverage) / count));
+    return coverage +
+           std::max(coverage / count, 1.645 * std::sqrt(coverage * (1 - coverage) / count));
   }
 
   static Rank last_of(std::span<const double> p) { return static_cast<Rank>(p.size()) - 1; }
