@@ -189,7 +189,7 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   predict.positional("DATA", &Predict::data, "A CSV file, or - for standard input");
   predict.flag("--proba", &Predict::probabilities, "Add each level's probability");
   predict.option("--interval", &Predict::interval, "P",
-                 "Add the levels that hold the truth with probability P");
+                 "Add the levels that hold the truth in the share P of rows");
   predict.flag("--why", &Predict::why, "Add how far each column raised or lowered the level");
   predict.option("--confidence", &Predict::confidence, "P",
                  "Add the probabilities, and their confidence intervals");

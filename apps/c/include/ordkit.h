@@ -52,7 +52,8 @@ ordkit_predictor* ordkit_bind(const ordkit_model* model, const char* const* name
 void ordkit_free_predictor(ordkit_predictor* predictor);
 
 /* `text` is read as a file's cell would be. If it is NULL, the cell is `number`, or missing if that
- * is NaN. */
+ * is NaN. Give dates as text. A number in a column of categories stands for the one of that name.
+ */
 typedef struct ordkit_cell {
   double number;
   const char* text;

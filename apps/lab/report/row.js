@@ -1,6 +1,7 @@
 // One row: its level and how sure that is, what raised and lowered it, and the rows most like it.
 
-const rowNames = ({ names }) => names.map(([, text]) => text).filter(Boolean).join(", ");
+const rowNames = ({ names }) =>
+  names.filter(([, text]) => text).map(([column, text], i) => (i === 0 ? text : `${column} ${text}`)).join(", ");
 const withSign = (value) => (value === 0 ? "0" : `${value > 0 ? "+" : "\u2212"}${Math.abs(value).toFixed(3)}`);
 
 function probabilityChart({ levels, probabilities, prediction, interval, target }) {
@@ -43,7 +44,7 @@ function similarTable({ like, target, truth, prediction }) {
   const others = like.rows.map((row) =>
     [String(row.row), rowNames(row), fixed(row.distance), row.truth ?? "", row.prediction, ...row.cells]);
   const header = ["row", "", "distance", target, "predicted", ...like.columns];
-  const note = `Among the rows of ${like.data}, whose mean distance is 1. Columns count by how much they move the model.`;
+  const note = `Among the rows of ${like.data}, where an average one is at distance 1. Columns count by how much they move the model.`;
   return figure("The most similar rows", note, table(header, [own, ...others], (j) => j === 1));
 }
 
@@ -53,7 +54,7 @@ function rowPage(row) {
   return [
     element("h1", `${rowNames(row) || `Row ${row.row}`}: ${target} ${prediction}`),
     element("p.soft",
-      interval ? `The interval with ${show(100 * interval.coverage)}% coverage is ${range}. ` : "",
+      interval ? `Its interval is ${range}; over all rows, such intervals hold the truth ${show(100 * interval.coverage)}% of the time. ` : "",
       truth === undefined ? "" : `The table says ${truth}. `,
       `Row ${row.row} of ${data}, by ${spec}.`),
     element("div.grid", probabilityChart(row), reasonsChart(row)),

@@ -16,11 +16,12 @@ from ._effects import effects_frame
 from ._frames import Floats, as_categories, as_column, checked_weights, make_frame
 from ._host import session
 from ._interchange import as_pandas
-from ._native import Column
+from ._native import Column, Wanted
 from ._results import Evaluation, RowExplanation
 from ._scale import labels_of
 
 _FEW_ROWS = 1000
+_RANKS, _PROBABILITIES = Wanted(), Wanted(probabilities=True)
 
 
 class _Binding:
@@ -46,20 +47,20 @@ class Answering(LevelClassifier):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The level of each row. A frame's columns are matched by name."""
-        ranks = self._answer(X, False)
+        ranks = self._answer(X, _RANKS)
         return self.levels_.take(ranks)
 
     @available_if(lambda self: self._gives_probabilities())
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each level, in the order of ``classes_``, not of ``levels_``."""
-        return self._by_class(self._answer(X, True))
+        return self._by_class(self._answer(X, _PROBABILITIES))
 
     def predict_interval(self, X: Any, coverage: float = 0.9) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each row's lowest and highest level, which hold the truth in that share of new rows.
 
         It needs ``auto`` or ``conformal(MODEL)``.
         """
-        ranks = self._answer(X, float(coverage))
+        ranks = self._answer(X, Wanted(coverage=float(coverage)))
         return self.levels_[ranks[:, 0]], self.levels_[ranks[:, 1]]
 
     def predict_proba_interval(self, X: Any, confidence: float = 0.95) -> tuple[Floats, Floats]:
@@ -91,11 +92,13 @@ class Answering(LevelClassifier):
         ``like`` holds rows among which to find the most similar.
         """
         columns = self._named_columns(X)
-        place = range(len(columns[0][1]))[row]
+        count = len(columns[0][1])
+        if not -count <= row < count:
+            raise ValueError(f"there is no row {row}: X has {count}")
         others = None if like is None else make_frame(self._named_columns(like))
         frame, host = make_frame(columns), self._session()
         return RowExplanation(
-            self._fitted.explain_row(host, frame, place + 1, others, coverage, self._seed())
+            self._fitted.explain_row(host, frame, row % count + 1, others, coverage, self._seed())
         )
 
     def evaluate(
@@ -116,6 +119,8 @@ class Answering(LevelClassifier):
         "year".
         """
         columns = self._named_columns(X)
+        if isinstance(y, str):
+            raise ValueError("y holds a label for each row, not a column's name")
         if y is not None:
             target = self._fitted.target
             columns = [pair for pair in columns if pair[0].casefold() != target.casefold()]
@@ -168,8 +173,7 @@ class Answering(LevelClassifier):
         order = self._binding.class_order
         return by_level if order is None else by_level[:, order]
 
-    def _answer(self, X: Any, kind: bool | float) -> NDArray[Any]:
-        """``kind`` is False for ranks, True for probabilities, or the coverage of intervals."""
+    def _answer(self, X: Any, wanted: Wanted) -> NDArray[Any]:
         if "_binding" not in self.__dict__:
             check_is_fitted(self)
         is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiu" and X.size > 0
@@ -177,25 +181,27 @@ class Answering(LevelClassifier):
             X = frame_or_numbers(as_pandas(X))
         names = self._names_of(X)
         if self._group_column is None or self._group_column in names:
-            found = self._answer_cells(X, names, kind)
+            found = self._answer_cells(X, names, wanted)
             if found is not None:
                 return found
-        return self._fitted.answer_frame(self._session(), make_frame(self._named_columns(X)), kind)
+        return self._fitted.answer_frame(
+            self._session(), make_frame(self._named_columns(X)), wanted
+        )
 
-    def _answer_cells(self, X: Any, names: list[Any], kind: bool | float) -> NDArray[Any] | None:
+    def _answer_cells(self, X: Any, names: list[Any], wanted: Wanted) -> NDArray[Any] | None:
         """Without taking the columns apart, where they are few or all numbers."""
         is_few = 0 < len(X) <= _FEW_ROWS
         if isinstance(X, pd.DataFrame):
             if is_few:
-                return self._binding.few_rows.of_objects(names, X.to_numpy(object).tolist(), kind)
+                return self._binding.few_rows.of_objects(names, X.to_numpy(object).tolist(), wanted)
             if X.empty or not all(isinstance(t, np.dtype) and t.kind in "fiu" for t in X.dtypes):
                 return None
         X = np.asarray(X, float)
         if not X.flags.aligned:
             X = X.copy()
         if is_few:
-            return self._binding.few_rows.of_numbers(names, X, kind)
-        return self._fitted.answer_numbers(self._session(), list(map(str, names)), X, kind)
+            return self._binding.few_rows.of_numbers(names, X, wanted)
+        return self._fitted.answer_numbers(self._session(), list(map(str, names)), X, wanted)
 
     def _names_of(self, X: Any) -> list[Any]:
         if self._binding.is_named and isinstance(X, pd.DataFrame):

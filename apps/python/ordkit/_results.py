@@ -33,7 +33,10 @@ class RowExplanation(_Result):
 
     @property
     def columns(self) -> pd.DataFrame:
-        """Each column's effect, and the nearest values at which the level rises and falls."""
+        """Each column's effect, and the nearest values at which the level rises and falls.
+
+        Values are text, since the columns differ in kind.
+        """
         rows = []
         for column in self.details["columns"]:
             row = {key: column[key] for key in ("column", "value", "typical", "why")}
@@ -87,7 +90,9 @@ class Evaluation(_Result):
         """The rows and metrics of each value, range or period of ``by``."""
         slices = self.details.get("slices", [])
         rows = [
-            {key: each[key] for key in ("rows", "mean_prediction")} | each["metrics"]
+            {key: each.get(key) for key in ("rows", "mean_prediction", "mean_truth")}
+            | each["metrics"]
+            | each.get("intervals", {})
             for each in slices
         ]
         return pd.DataFrame(rows, index=[each["label"] for each in slices])

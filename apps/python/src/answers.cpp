@@ -1,6 +1,4 @@
 // What a model says of new rows.
-#include <nanobind/stl/variant.h>
-
 #include <algorithm>
 
 #include "ordkit/lab/confidence.hpp"
@@ -24,38 +22,22 @@ lab::NumberRows rows_of(const Numbers& cells) {
   return {cells.data(), cells.stride(0), cells.stride(1)};
 }
 
-/// Room for the levels, or the probabilities, or the intervals of some rows.
-class Wanted {
-public:
-  /// False for the levels, true for the probabilities, or the intervals' coverage.
-  using Kind = std::variant<bool, double>;
-
-  Wanted(const Model& model, std::size_t rows, Kind kind)
-      : ranks_(rows),
-        levels_(kind == Kind(true) ? model.levels().size() : 0),
-        probabilities_(rows * levels_),
-        has_intervals_(std::holds_alternative<double>(kind)),
-        intervals_(has_intervals_ ? rows : 0),
-        coverage_(has_intervals_ ? std::get<double>(kind) : 0) {}
-
-  lab::Answers room() { return {ranks_, probabilities_, intervals_, coverage_}; }
-
-  nb::object to_python() && {
-    const std::size_t rows = ranks_.size();
-    if (levels_ > 0) return nb::cast(to_numpy(std::move(probabilities_), {rows, levels_}));
-    if (!has_intervals_) return nb::cast(to_numpy(std::move(ranks_)));
-    std::vector<Rank> ends;
-    for (const auto [low, high] : intervals_) ends.insert(ends.end(), {low, high});
-    return nb::cast(to_numpy(std::move(ends), {rows, 2}));
+/// Which one of the levels, the probabilities and the intervals a call is for.
+struct Wanted {
+  [[nodiscard]] lab::OwnedAnswers room(const Model& model, std::size_t rows) const {
+    return model.room_for(rows, probabilities, coverage);
   }
 
-private:
-  std::vector<Rank> ranks_;
-  std::size_t levels_;
-  std::vector<double> probabilities_;
-  bool has_intervals_;
-  std::vector<Interval> intervals_;
-  double coverage_;
+  [[nodiscard]] nb::object take_from(lab::OwnedAnswers answers) const {
+    if (probabilities) return nb::cast(to_numpy(std::move(answers.prediction.probabilities)));
+    if (!coverage) return nb::cast(to_numpy(std::move(answers.prediction.ranks)));
+    std::vector<Rank> ends;
+    for (const auto [low, high] : answers.intervals) ends.insert(ends.end(), {low, high});
+    return nb::cast(to_numpy(std::move(ends), {answers.intervals.size(), 2}));
+  }
+
+  bool probabilities = false;
+  std::optional<double> coverage;
 };
 
 /// Nothing for an object that only the general conversion knows. It borrows a string's text.
@@ -83,13 +65,13 @@ public:
   FewRows(const Model& model, const Session& session)
       : model_(model), session_(session), job_(session.job()) {}
 
-  nb::object of_numbers(const nb::list& names, const Numbers& cells, Wanted::Kind kind) {
+  nb::object of_numbers(const nb::list& names, const Numbers& cells, const Wanted& wanted) {
     if (cells.shape(1) != names.size()) throw Error("there is not a name for each column");
-    return answer(bound_to(names), rows_of(cells), cells.shape(0), kind);
+    return answer(bound_to(names), rows_of(cells), cells.shape(0), wanted);
   }
 
   /// None if a cell is of an unusual type.
-  nb::object of_objects(const nb::list& names, const nb::list& rows, Wanted::Kind kind) {
+  nb::object of_objects(const nb::list& names, const nb::list& rows, const Wanted& wanted) {
     lab::Predictor& predictor = bound_to(names);
     std::vector<lab::Cell> cells;
     cells.reserve(rows.size() * names.size());
@@ -102,7 +84,7 @@ public:
         ++column;
       }
     }
-    return answer(predictor, std::span<const lab::Cell>(cells), rows.size(), kind);
+    return answer(predictor, std::span<const lab::Cell>(cells), rows.size(), wanted);
   }
 
 private:
@@ -120,16 +102,16 @@ private:
 
   template <class Rows>
   nb::object answer(lab::Predictor& predictor, const Rows& cells, std::size_t rows,
-                    Wanted::Kind kind) {
-    Wanted wanted(model_, rows, kind);
+                    const Wanted& wanted) {
+    lab::OwnedAnswers answers = session_.in_our_words([&] { return wanted.room(model_, rows); });
     predictor.forget_rows();
     static_cast<void>(job_->take_messages());  // Of a call that failed.
     session_.in_our_words([&] {
-      predictor.predict(cells, wanted.room(), job_->context());
+      predictor.predict(cells, answers.room(), job_->context());
       predictor.warn_of_unlike_rows(job_->context());
     });
     session_.tell(job_->take_messages());
-    return std::move(wanted).to_python();
+    return wanted.take_from(std::move(answers));
   }
 
   const Model& model_;
@@ -140,27 +122,29 @@ private:
 };
 
 nb::object answer_numbers(const Model& model, const Session& session, const Names& names,
-                          const Numbers& cells, Wanted::Kind kind) {
+                          const Numbers& cells, const Wanted& wanted) {
   if (cells.shape(1) != names.size()) throw Error("there is not a name for each column");
-  Wanted wanted(model, cells.shape(0), kind);
+  lab::OwnedAnswers answers =
+      session.in_our_words([&] { return wanted.room(model, cells.shape(0)); });
   session.run([&](const Job& job) {
     lab::Predictor predictor = model.bind(names, lab::as_in_memory());
-    predictor.predict(rows_of(cells), wanted.room(), job.context());
+    predictor.predict(rows_of(cells), answers.room(), job.context());
     predictor.warn_of_unlike_rows(job.context());
   });
-  return std::move(wanted).to_python();
+  return wanted.take_from(std::move(answers));
 }
 
 // Each of these empties its frames.
 
 nb::object answer_frame(const Model& model, const Session& session, Frame& frame,
-                        Wanted::Kind kind) {
-  Wanted wanted(model, frame.rows(), kind);
+                        const Wanted& wanted) {
+  lab::OwnedAnswers answers =
+      session.in_our_words([&] { return wanted.room(model, frame.rows()); });
   session.run([&](const Job& job) {
-    model.answer(model.features_of(std::exchange(frame, {}), job.context()), wanted.room(),
+    model.answer(model.features_of(std::exchange(frame, {}), job.context()), answers.room(),
                  job.context());
   });
-  return std::move(wanted).to_python();
+  return wanted.take_from(std::move(answers));
 }
 
 nb::tuple probability_bounds(const Model& model, const Session& session, Frame& frame,
@@ -229,6 +213,9 @@ void bind_answers(nb::module_& module, nb::class_<Model>& model) {
            "coverage"_a.none(), "seed"_a)
       .def("score", score, "session"_a, "frame"_a, "by"_a, "period"_a, "weight"_a, "group"_a,
            "coverage"_a.none(), "seed"_a);
+  nb::class_<Wanted>(module, "Wanted")
+      .def(nb::init<bool, std::optional<double>>(), "probabilities"_a = false,
+           "coverage"_a = nb::none());
   nb::class_<FewRows>(module, "FewRows")
       .def(nb::init<const Model&, const Session&>(), nb::keep_alive<1, 2>())
       .def("of_numbers", &FewRows::of_numbers)

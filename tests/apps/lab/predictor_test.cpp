@@ -155,6 +155,31 @@ TEST(Conformal, CountsCalibrateAsTheRowsThatTheyStandFor) {
   EXPECT_EQ(ends(0.995), std::pair(0, 4));
 }
 
+TEST(Conformal, AllowsForGroupsThatErrTogether) {
+  Rows rows = synthetic(1'000, 1, 3);
+  HeldOutPrediction held_out{lab::all_rows(1'000), {std::vector<Rank>(1'000, 1)}};
+  for (std::size_t i = 0; i < 1'000; ++i) rows.ranks[i] = i < 150 ? 2 : 1;
+  const auto high = [&] {
+    return ConformalIntervals(rows.data(), {&held_out, 1}).around(1, {}, 0.8).high;
+  };
+  EXPECT_EQ(high(), 1);
+  // 17 right groups of 20 do not show 80%.
+  for (std::int64_t i = 0; i < 1'000; ++i) rows.groups.push_back(i / 50);
+  EXPECT_EQ(high(), 2);
+}
+
+TEST(Predictor, TextIsReadWithTheTrainingFilesDecimalMark) {
+  std::string csv = "x;y\n";
+  for (int i = 0; i < 60; ++i) csv += concat(i % 3, ",", i % 7, ";", i % 3, "\n");
+  const Analysis fit("ridge+round", csv);
+  lab::Predictor predictor = fit.model.bind({"x"});
+  Rank rank = 0;
+  const auto predict = [&](Cell cell) { predictor.predict({&cell, 1}, {{&rank, 1}}, context()); };
+  predict("1,234");
+  EXPECT_EQ(rank, 1);
+  EXPECT_THAT(error_of([&] { predict("1.234"); }), mentions("--decimal"));
+}
+
 /// The definition: a column's mean gain over all the orders in which the columns can join.
 std::vector<double> by_every_order(const lab::Model& model, std::span<const double> typical,
                                    std::span<const double> row) {

@@ -94,7 +94,7 @@ TEST(Score, ALongFileMayBringNewLevelsAndDatesLate) {
   const Json scores = score_of(fit, csv, {.by = "when"});
   EXPECT_NEAR(scores["metrics"]["mae"], 4'000.0 / count, 1e-12);
   EXPECT_EQ(scores["confusion"], Json::parse("[[0, 4, 1000], [4, 4, 69000]]"));
-  EXPECT_THAT(scores["warnings"].dump(), mentions("1 level that training lacked"));
+  EXPECT_THAT(scores["warnings"].dump(), mentions("levels that training lacked: '0'"));
   ASSERT_EQ(scores["slices"].size(), 10);
   EXPECT_EQ(scores["slices"][0]["label"], "2024-01");
   EXPECT_EQ(scores["slices"][0]["rows"], 69'000);
@@ -140,6 +140,16 @@ TEST(Drift, NeedsNoTargetAndIsTheDistanceBetweenDistributions) {
     EXPECT_THAT(drift[c]["change"].get<std::string>(), mentions(std::get<2>(expected[c])));
   }
   EXPECT_THAT(lab::score_text(scores.dump()), mentions("3 of 4 columns drifted"));
+}
+
+TEST(Drift, SeesAMoveAmongManySmallCategories) {
+  std::string train = "shop,y\n";
+  std::string fresh = "shop\n";
+  for (int i = 0; i < 3'000; ++i) {
+    train += concat("s", i % 300 < 200 ? i % 100 : i % 100 + 100, ",", i % 4, "\n");
+    fresh += concat("s", 100 + i % 100, "\n");
+  }
+  EXPECT_NEAR(score_of(Analysis("ridge+round", train), fresh)["drift"][0]["drift"], 2.0 / 3, 1e-9);
 }
 
 TEST(Drift, RowsLikeTheTrainingRowsSeldomPassForIt) {

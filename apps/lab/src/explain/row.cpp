@@ -81,13 +81,14 @@ std::string cell_text(const ColumnType& type, double cell) {
 
 Json answer_json(const Model& model, MatrixView row, const RowOptions& options, Rank& rank,
                  const Context& context) {
-  std::vector<double> probabilities(model.component().has_probabilities() ? model.levels().size()
-                                                                          : 0);
-  std::vector<Interval> interval(model.has_intervals() || options.interval ? 1 : 0);
-  const double coverage = options.interval.value_or(0.9);
-  model.answer(row, {{&rank, 1}, probabilities, interval, coverage}, context);
+  const double coverage = options.interval.value_or(usual_coverage);
+  OwnedAnswers answers = model.room_for(1, model.component().has_probabilities(),
+                                        model.has_intervals() ? coverage : options.interval);
+  model.answer(row, answers.room(), context);
+  rank = answers.prediction.ranks[0];
+  const std::vector<Interval>& interval = answers.intervals;
   Json json{{"prediction", model.label(rank)},
-            {"probabilities", probabilities},
+            {"probabilities", answers.prediction.probabilities.cells()},
             {"expected_level", expected_levels(model, row, context)[0]}};
   if (!interval.empty()) {
     json["interval"] = {{"coverage", coverage},

@@ -1,4 +1,5 @@
 // What a `Model` says of new rows, and what it refuses to.
+#include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/model.hpp"
 #include "ordkit/scratch.hpp"
@@ -6,11 +7,15 @@
 namespace ordkit::lab {
 
 Predictor Model::bind(const std::vector<std::string>& columns) const {
-  return bind(columns, read_options({}));
+  Origin origin;
+  if (parse_json(provenance_).value("usual_decimal_mark", Json()) == ",") {
+    origin.usual_decimal_mark = ',';
+  }
+  return {*this, columns, read_options({}), origin};
 }
 
 Predictor Model::bind(const std::vector<std::string>& columns, const ReadOptions& options) const {
-  return {*this, columns, options, Origin().source};
+  return {*this, columns, options, {}};
 }
 
 void Model::require_probabilities() const {
@@ -49,6 +54,15 @@ void Model::check(const Answers& wanted) const {
   }
 }
 
+OwnedAnswers Model::room_for(std::size_t rows, bool probabilities,
+                             std::optional<double> coverage) const {
+  if (probabilities) require_probabilities();
+  if (coverage) require_intervals(*coverage);
+  return {{std::vector<Rank>(rows), probabilities ? Matrix(rows, levels_.size()) : Matrix()},
+          std::vector<Interval>(coverage ? rows : 0),
+          coverage.value_or(usual_coverage)};
+}
+
 void Model::answer(MatrixView features, const Answers& out, const Context& context) const {
   check(out);
   const std::size_t levels = component_->has_probabilities() ? levels_.size() : 0;
@@ -66,7 +80,7 @@ void Model::answer(MatrixView features, const Answers& out, const Context& conte
 }
 
 Matrix Model::features_of(Frame frame, const Context& context) const {
-  Predictor predictor(*this, frame.names(), as_in_memory(), frame.origin.source);
+  Predictor predictor(*this, frame.names(), as_in_memory(), {.source = frame.origin.source});
   Matrix features = predictor.features_of(std::move(frame), context);
   predictor.warn_of_unlike_rows(context);
   return features;

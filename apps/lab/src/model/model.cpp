@@ -1,5 +1,8 @@
 #include "ordkit/lab/model.hpp"
 
+#include <cmath>
+#include <numeric>
+
 #include "frame/conversions.hpp"
 #include "model/training_rows.hpp"
 #include "ordkit/components.hpp"
@@ -22,6 +25,13 @@ Json provenance_of(const Table& table, const FitOptions& options) {
   if (!table.weights.empty()) {
     json["weight"] = table.weight_name;
     json["weight_kind"] = name_of(table.weight_kind);
+  }
+  if (table.features.origin.usual_decimal_mark == ',') json["usual_decimal_mark"] = ",";
+  if (table.weight_kind == WeightKind::sampling) {
+    const std::vector<double>& weights = table.weights;
+    json["effective_rows"] =
+        std::pow(std::reduce(weights.begin(), weights.end()), 2) /
+        std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
   }
   if (!table.groups.keys.empty()) json["group"] = table.groups.shown.name;
   for (const auto& [name, direction] : table.directions) {

@@ -57,7 +57,7 @@ struct Predictor::State {
       const auto end = std::ranges::upper_bound(places, places.front().second, {}, &Place::second);
       const std::span of_column(places.begin(), end);
       std::vector<std::vector<Frame::Value>> values;
-      Origin origin;
+      Origin origin{.usual_decimal_mark = usual_decimal_mark};
       for (const auto& [row, ignored] : of_column) {
         const Cell cell = cell_at(first_row + row, link.given);
         values.push_back(
@@ -91,17 +91,15 @@ struct Predictor::State {
         for (const Link& link : links) {
           const Cell cell = cell_at(first + row, link.given);
           if (link.takes_any_number && cell.text.empty() && !std::isinf(cell.number)) {
-            [[likely]] { written[link.feature] = cell.number; }
-            else if (const auto feature = read_plainly(link, cell)) {
-              written[link.feature] = *feature;
-            }
-            else {
-              others.emplace_back(row, &link - links.data());
-            }
+            written[link.feature] = cell.number;
+          } else if (const auto feature = read_plainly(link, cell)) {
+            written[link.feature] = *feature;
+          } else {
+            others.emplace_back(row, &link - links.data());
           }
         }
-        if (!others.empty()) read_by_the_rules(others, cell_at, first, context);
       }
+      if (!others.empty()) read_by_the_rules(others, cell_at, first, context);
       const MatrixView matrix(features.data(), count, width);
       binding.novelty().add(matrix, first);
       model.answer(matrix,
@@ -117,6 +115,7 @@ struct Predictor::State {
   const Model& model;
   std::size_t columns;
   bool has_decimal_points;
+  char usual_decimal_mark;
   std::vector<double> markers;  ///< The numbers that stand for a missing value.
   Binding binding;
   std::vector<Link> links{};
@@ -124,11 +123,15 @@ struct Predictor::State {
 };
 
 Predictor::Predictor(const Model& model, const std::vector<std::string>& columns,
-                     ReadOptions options, const std::string& source)
-    : state_(new State{model, columns.size(), options.decimal != DecimalMark::comma,
-                       MissingMarkers(options).numbers(),
+                     ReadOptions options, Origin origin)
+    : state_(new State{model, columns.size(),
+                       options.decimal == DecimalMark::detect
+                           ? origin.usual_decimal_mark == '.'
+                           : options.decimal == DecimalMark::point,
+                       origin.usual_decimal_mark, MissingMarkers(options).numbers(),
                        Binding(model.schema(), model.summaries(), std::move(options))}) {
-  const std::vector<Request> requests = requests_for(model.schema(), {columns, source});
+  const std::vector<Request> requests =
+      requests_for(model.schema(), {columns, std::move(origin.source)});
   for (std::size_t j = 0; j < model.schema().size(); ++j) {
     const ColumnType& type = model.schema()[j];
     if (!type.is_used) continue;

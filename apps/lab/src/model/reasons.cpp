@@ -54,7 +54,11 @@ public:
   void write_values(std::span<double> out) {
     std::vector<std::size_t> players = all_rows(out.size());
     std::erase_if(players, [&](std::size_t c) { return !plays(c); });
-    players.size() <= most_exact ? by_coalitions(players, out) : by_orders(players.size(), out);
+    if (players.size() <= most_exact) {
+      by_coalitions(players, out);
+    } else {
+      by_orders(players.size(), out);
+    }
   }
 
 private:

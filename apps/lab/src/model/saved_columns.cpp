@@ -53,9 +53,13 @@ std::vector<ColumnSummary> read_summaries(Reader& in, const Schema& schema) {
     summaries.push_back(
         {in.read<double>(), in.vector<double>(), in.vector<double>(column.categories.size())});
     const auto& [missing_share, quantiles, category_counts] = summaries.back();
-    Reader::require(std::isfinite(missing_share) && all_finite(quantiles) &&
-                        all_finite(category_counts) &&
-                        (quantiles.empty() || quantiles.size() == ColumnSummary::quantile_count),
+    const bool has_quantiles = column.kind != ColumnKind::category &&
+                               quantiles.size() == ColumnSummary::quantile_count &&
+                               all_finite(quantiles) && std::ranges::is_sorted(quantiles);
+    Reader::require(missing_share >= 0 && missing_share < 1 + 1e-9 &&
+                        (has_quantiles || quantiles.empty()) && all_finite(category_counts) &&
+                        std::ranges::all_of(
+                            category_counts, [](double rows) { return rows >= 0; }),
                     "a column's summary");
   }
   return summaries;

@@ -1,6 +1,7 @@
 #include "model/training_rows.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "frame/features.hpp"
 #include "ordkit/sdk/levels.hpp"
@@ -17,10 +18,16 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+/// What is kept of a frame once it has become a matrix.
+Frame without_columns(const Frame& frame) {
+  return {.origin = {.usual_decimal_mark = frame.origin.usual_decimal_mark}};
+}
+
 }  // namespace
 
 Table labels_of(const Table& table, std::span<const std::size_t> rows) {
-  return {.target = table.target,
+  return {.features = without_columns(table.features),
+          .target = table.target,
           .levels = table.levels,
           .costs = table.costs,
           .ranks = gather(table.ranks, rows),
@@ -38,7 +45,8 @@ Table labels_of(const Table& table, std::span<const std::size_t> rows) {
 TrainingRows::TrainingRows(Table table, const FitOptions& options, const Context& context)
     : table_(std::move(table)),
       schema_(schema_of(table_.features)),
-      features_(to_matrix(std::move(table_.features), context)) {
+      features_(
+          to_matrix(std::exchange(table_.features, without_columns(table_.features)), context)) {
   lay_out(options);
 }
 

@@ -13,7 +13,10 @@ namespace {
 std::string row_names(const Json& row) {
   std::vector<std::string> names;
   for (const Json& pair : row["names"]) {
-    if (!pair[1].get<std::string>().empty()) names.push_back(pair[1]);
+    const std::string text = pair[1];
+    if (!text.empty()) {
+      names.push_back(names.empty() ? text : concat(pair[0].get<std::string>(), " ", text));
+    }
   }
   return join(names);
 }
@@ -24,16 +27,16 @@ std::string answer_text(const Json& row) {
       concat("row ", row["row"].get<std::size_t>(), " of ", row["data"].get<std::string>(),
              names.empty() ? "" : " (" + names + ")", ": ", row["target"].get<std::string>(), " ",
              row["prediction"].get<std::string>());
-  if (row.contains("interval")) {
-    const Json& interval = row["interval"];
-    out += concat(
-        "; ", interval["low"].get<std::string>(),
-        interval["low"] == interval["high"] ? " alone"
-                                            : " to " + interval["high"].get<std::string>(),
-        " with ", fmt::format("{:g}", 100 * interval["coverage"].get<double>()), "% coverage");
-  }
   if (row.contains("truth")) out += concat("; the table says ", row["truth"].get<std::string>());
-  return printable(out) + "\n";
+  if (!row.contains("interval")) return printable(out) + "\n";
+  const Json& interval = row["interval"];
+  const std::string range =
+      concat(interval["low"].get<std::string>(),
+             interval["low"] == interval["high"] ? " alone"
+                                                 : " to " + interval["high"].get<std::string>());
+  return fmt::format(
+      "{}\nits interval is {}; over all rows, such intervals hold the truth {:g}% of the time\n",
+      printable(out), printable(range), 100 * interval["coverage"].get<double>());
 }
 
 /// From the first level with half a percent to the last.
@@ -104,7 +107,7 @@ std::string similar_text(const Json& row) {
         other["cells"]);
   }
   return concat("\nthe most similar rows of ", printable(like["data"].get<std::string>()),
-                ", whose mean distance is 1\n", table.text("  "));
+                "; an average row there is at distance 1\n", table.text("  "));
 }
 
 }  // namespace

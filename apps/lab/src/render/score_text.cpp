@@ -77,6 +77,7 @@ std::string slices_text(const Json& scores) {
   std::vector<std::string> header{scores["by"], "rows"};
   if (has_truth) header.emplace_back("mae");
   header.insert(header.end(), others.begin(), others.end());
+  if (scores.contains("intervals")) header.emplace_back("covered");
   if (has_truth) header.emplace_back("mean truth");
   header.insert(header.end(), {"mean prediction", "drifted"});
   TextTable table("l" + std::string(header.size() - 2, 'r') + "l");
@@ -91,6 +92,9 @@ std::string slices_text(const Json& scores) {
                                               : "-");
     }
     for (const std::string& name : others) row.push_back(fixed(metric(name)));
+    if (scores.contains("intervals")) {
+      row.push_back(slice.contains("intervals") ? percent(slice["intervals"]["covered"]) : "-");
+    }
     if (has_truth) row.push_back(fixed(slice.value("mean_truth", Json())));
     row.insert(row.end(), {fixed(slice["mean_prediction"]), list_some(drifted_columns(slice), 3)});
     table.add(row);

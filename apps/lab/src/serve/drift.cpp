@@ -32,6 +32,8 @@ std::size_t Drift::Watched::bin_of(double cell) const {
 }
 
 Drift::Drift(const Model& model) : model_(model) {
+  const Json effective = parse_json(model.provenance()).value("effective_rows", Json());
+  training_rows_ = effective.is_number() ? effective.get<double>() : sum_of(model.level_weights());
   for (std::size_t j = 0; j < model.summaries().size(); ++j) {
     if (!model.schema()[j].is_used) continue;
     const ColumnSummary& summary = model.summaries()[j];
@@ -76,7 +78,7 @@ public:
         known_(sum_of(bins_.subspan(1))) {
     // Dvoretzky, Kiefer and Wolfowitz's bound, at 5% for all the columns together.
     const double level = std::log(2 * static_cast<double>(drift.watched_.size()) / 0.05) / 2;
-    const double trained = sum_of(drift.model_.level_weights());
+    const double trained = drift.training_rows_;
     const double missing = bins_[missing_bin] / sum_of(bins_);
     noise_ = std::sqrt(level * (1 / rows + 1 / trained));
     offer(missing, summary_.missing_share, "missing");
@@ -84,7 +86,11 @@ public:
     const double summarised =
         std::min(trained * (1 - summary_.missing_share), ColumnSummary::sampled_rows / 2.0);
     noise_ = std::sqrt(level * (1 / (rows * (1 - missing)) + 1 / summarised));
-    watched.common.empty() ? offer_numbers() : offer_categories();
+    if (watched.common.empty()) {
+      offer_numbers();
+    } else {
+      offer_categories();
+    }
   }
 
   [[nodiscard]] Json json() const {
@@ -126,6 +132,11 @@ private:
     const double unseen = bins_[unseen_bin] / known_;
     const double expected = summary_.expected_unseen_share();
     if (unseen > expected) offer(unseen, expected, "new categories");
+    double rare = total;
+    for (const std::size_t code : watched_.common) rare -= counts[code];
+    if (watched_.common.size() < counts.size()) {
+      offer(unseen + bins_[rare_bin] / known_, rare / total, "rare or new categories");
+    }
     for (std::size_t c = 0; c < watched_.common.size(); ++c) {
       const std::size_t code = watched_.common[c];
       offer(bins_[first_common_bin + c] / known_, counts[code] / total,

@@ -48,6 +48,7 @@ private:
   const Model& model_;
   std::vector<Watched> watched_;
   std::size_t bins_ = 0;
+  double training_rows_ = 0;
 };
 
 }  // namespace ordkit::lab

@@ -35,13 +35,10 @@ public:
   }
 
   [[nodiscard]] std::pair<Prediction, PredictionCsv::Extras> answer(MatrixView rows) const {
-    Prediction prediction{std::vector<Rank>(rows.rows()),
-                          Matrix(rows.rows(), wanted_.probabilities ? model_.levels().size() : 0)};
-    PredictionCsv::Extras extras{.intervals = std::vector<Interval>(coverage_ ? rows.rows() : 0)};
-    model_.answer(rows,
-                  {prediction.ranks, prediction.probabilities.cells(), extras.intervals,
-                   coverage_.value_or(0)},
-                  context_);
+    OwnedAnswers answers = model_.room_for(rows.rows(), wanted_.probabilities, coverage_);
+    model_.answer(rows, answers.room(), context_);
+    Prediction& prediction = answers.prediction;
+    PredictionCsv::Extras extras{.intervals = std::move(answers.intervals)};
     if (confidence_) extras.bounds = confidence_->bounds(rows, prediction.probabilities, context_);
     if (reasons_) {
       extras.base = reasons_->base();

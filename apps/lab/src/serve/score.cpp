@@ -55,11 +55,14 @@ public:
 
   Json run() && {
     while (auto batch = source_.read_some(bound_.requests, context_)) {
+      // Their probabilities may take far more room than their cells.
       const std::size_t rows_at_once = 512 + (std::size_t{1} << 21U) / model_.levels().size();
+      if (batch->rows() <= rows_at_once) {
+        add(std::move(*batch));
+        continue;
+      }
       const std::vector<std::size_t> all = all_rows(batch->rows());
-      if (all.size() <= rows_at_once) add(std::move(*batch));
-      for (std::size_t first = 0; all.size() > rows_at_once && first < all.size();
-           first += rows_at_once) {
+      for (std::size_t first = 0; first < all.size(); first += rows_at_once) {
         add(batch->select(
             std::span(all).subspan(first, std::min(rows_at_once, all.size() - first))));
       }
@@ -82,14 +85,10 @@ private:
     const Origin origin = batch.origin;
     ScoredRows scored{.features = bound_.predictor.features_of(std::move(batch), context_)};
     const std::size_t rows = scored.features.rows();
-    scored.prediction = {
-        std::vector<Rank>(rows),
-        Matrix(rows, model_.component().has_probabilities() ? model_.levels().size() : 0)};
-    scored.intervals.resize(model_.has_intervals() ? rows : 0);
-    model_.answer(scored.features,
-                  {scored.prediction.ranks, scored.prediction.probabilities.cells(),
-                   scored.intervals, coverage()},
-                  context_);
+    scored.answers =
+        model_.room_for(rows, model_.component().has_probabilities(),
+                        model_.has_intervals() ? std::optional(coverage()) : std::nullopt);
+    model_.answer(scored.features, scored.answers.room(), context_);
     scored.truths =
         target_ ? read_truths(std::move(others[*target_]), origin) : std::vector(rows, no_rank);
 
@@ -134,9 +133,14 @@ private:
 
   /// Rows join bundles at random: in turn, a sorted file would make them all alike.
   void bundle(ScoredRows& scored, const std::vector<std::int64_t>& groups) {
+    const bool are_whole = weights_are_counts({.weights = scored.weights});
     if (labels_.weight_kind == WeightKind::by_value) {
-      labels_.weight_kind = weights_are_counts({.weights = scored.weights}) ? WeightKind::counts
-                                                                            : WeightKind::sampling;
+      labels_.weight_kind = are_whole ? WeightKind::counts : WeightKind::sampling;
+    } else if (!are_whole && labels_.weight_kind == WeightKind::counts &&
+               options_.weight_kind == WeightKind::by_value) {
+      throw Error(source_.name(),
+                  ": the first weights are whole, as counts are, but later ones are not; say which "
+                  "they are with --weight-kind");
     }
     const bool divides = groups.empty() && labels_.weight_kind == WeightKind::counts;
     for (std::size_t row = 0; row < scored.weights.size(); ++row, ++rows_) {
@@ -163,7 +167,7 @@ private:
     cards_ = std::move(merged);
   }
 
-  [[nodiscard]] double coverage() const { return options_.interval.value_or(0.9); }
+  [[nodiscard]] double coverage() const { return options_.interval.value_or(usual_coverage); }
 
   [[nodiscard]] Matrix costs() const {
     const std::size_t levels = scale_.levels.size();
@@ -186,9 +190,15 @@ private:
     if (!weight_ && !labels_.weight.empty()) {
       context_.note(concat(source_.name(), " has no weights, so its rows count equally"));
     }
-    if (const std::size_t added = scale_.levels.size() - model_.levels().size(); added > 0) {
-      context_.warn(concat(source_.name(), " has ", plural(added, "level"),
-                           " that training lacked, and that the model never predicts"));
+    if (!group_ && saved_.contains("group")) {
+      context_.note(concat(source_.name(), " has no groups, so its rows count as independent"));
+    }
+    std::vector<std::string> added = scale_.levels.labels;
+    for (const std::string& label : model_.levels().labels) std::erase(added, label);
+    if (!added.empty()) {
+      context_.warn(concat(source_.name(), " has levels that training lacked: ", list_some(added),
+                           ". The model never predicts them, and each is one more step in "
+                           "within-1, severe and qwk"));
     }
     try {
       model_.require_summaries("drift needs");
@@ -224,9 +234,13 @@ private:
     std::ranges::sort(keys, [&](double a, double b) { return slicer_->precedes(a, b); });
     json["by"] = options_.by;
     for (const double key : keys) {
-      json["slices"]
-          .emplace_back(Json{{"label", slicer_->label(key)}})
-          .update(json_of(cards_.at(key)));
+      Json& slice = json["slices"].emplace_back(Json{{"label", slicer_->label(key)}});
+      slice.update(json_of(cards_.at(key)));
+      // That column differs from training by the slicing itself.
+      std::erase_if(slice["drift"].get_ref<Json::array_t&>(), [&](const Json& column) {
+        return source_.columns().find(column["column"].get<std::string>()) ==
+               source_.columns().find(options_.by);
+      });
     }
     return json;
   }

@@ -33,7 +33,7 @@ void Scorecard::add(const ScoredRows& batch, std::span<const std::size_t> some, 
     sums_[rows] += 1;
     sums_[weight] += own;
     sums_[squared_weight] += own * own;
-    predicted_[static_cast<std::size_t>(batch.prediction.ranks[row])] += own;
+    predicted_[static_cast<std::size_t>(batch.answers.prediction.ranks[row])] += own;
     if (batch.truths[row] != no_rank) add_truth(batch, row, scale);
   }
 }
@@ -43,15 +43,15 @@ void Scorecard::add_truth(const ScoredRows& batch, std::size_t row, const Scale&
   const double own = batch.weights[row];
   const auto on_scale = [&](Rank rank) { return scale.of_own[static_cast<std::size_t>(rank)]; };
   sums_[labelled] += 1;
-  if (!batch.intervals.empty()) {
-    const auto [low, high] = batch.intervals[row];
+  if (!batch.answers.intervals.empty()) {
+    const auto [low, high] = batch.answers.intervals[row];
     sums_[covered] += on_scale(low) <= truth && truth <= on_scale(high) ? own : 0;
     sums_[width] += own * (high - low + 1);
   }
 
   Losses losses;
   if (!calibration_.empty()) {
-    const std::span<const double> p = batch.prediction.probabilities.row(row);
+    const std::span<const double> p = batch.answers.prediction.probabilities.row(row);
     // The thresholds are the model's. A level that it lacks was given no chance.
     const auto passed = static_cast<std::size_t>(std::ranges::lower_bound(scale.of_own, truth) -
                                                  scale.of_own.begin());
@@ -72,7 +72,8 @@ void Scorecard::add_truth(const ScoredRows& batch, std::size_t row, const Scale&
   const std::size_t parts = batch.parts[row];
   for (std::size_t part = 0; part < parts; ++part) {
     bootstrap_.add(derive_seed(batch.keys[row], part) % Bootstrap::most_bundles, truth,
-                   on_scale(batch.prediction.ranks[row]), losses, own / static_cast<double>(parts));
+                   on_scale(batch.answers.prediction.ranks[row]), losses,
+                   own / static_cast<double>(parts));
   }
 }
 

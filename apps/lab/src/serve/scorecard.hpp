@@ -21,9 +21,8 @@ struct Scale {
 /// A batch of rows, and what the model said of them.
 struct ScoredRows {
   Matrix features;
-  Prediction prediction{};
-  std::vector<Interval> intervals{};  ///< Or empty.
-  std::vector<Rank> truths{};         ///< On the scale, or `no_rank`.
+  OwnedAnswers answers{};
+  std::vector<Rank> truths{};  ///< On the scale, or `no_rank`.
   std::vector<double> weights{};
   /// Rows with one key are resampled together. A count is divided among that many further keys.
   std::vector<std::uint64_t> keys{};

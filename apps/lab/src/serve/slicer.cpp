@@ -54,6 +54,9 @@ Slicer::Slicer(const Model& model, std::string name, Period period, ReadOptions 
   if (const auto own = ColumnFinder(names_of(model.schema()), {}).find(name_)) {
     type_ = model.schema()[*own];
   }
+  if (fold_case(name_) == fold_case(model.target())) {
+    type_ = {name_, ColumnKind::category, Dictionary(model.levels().labels, Spelling::any_case)};
+  }
 }
 
 bool Slicer::holds_dates() const {
@@ -62,7 +65,9 @@ bool Slicer::holds_dates() const {
 
 void Slicer::settle_type(const Column& column, const Origin& origin, const Context& context) {
   if (!type_ && tidy_categories(column, MissingMarkers(options_)).names.size() > 0) {
-    type_ = schema_of({{infer_kind(column, origin, options_, context)}}).front();
+    Column typed = infer_kind(column, origin, options_, context);
+    if (auto* categories = std::get_if<Categories>(&typed.cells)) sort_categories(*categories);
+    type_ = schema_of({{std::move(typed)}}).front();
   }
   if (!type_ || binding_) return;
   if (is_period_given_ && !holds_dates()) {
@@ -166,8 +171,13 @@ std::string Slicer::label(double key) const {
 }
 
 bool Slicer::precedes(double first, double second) const {
-  if (categories_.empty() || std::max(first, second) == missing_key) return first < second;
-  return label(first) < label(second);
+  if (!type_ || categories_.empty() || std::max(first, second) == missing_key) {
+    return first < second;
+  }
+  const auto place = [&](double key) {
+    return std::pair(type_->categories.find(label(key)).value_or(SIZE_MAX), label(key));
+  };
+  return place(first) < place(second);
 }
 
 }  // namespace ordkit::lab

@@ -25,7 +25,7 @@ public:
   [[nodiscard]] double key_of(double value) const;
 
   [[nodiscard]] std::string label(double key) const;
-  /// Categories go by name, and the missing value last.
+  /// Categories go in their own order, and the missing value last.
   [[nodiscard]] bool precedes(double first, double second) const;
 
 private:

@@ -147,7 +147,7 @@ std::vector<Rank> Target::ranks(const Levels& levels) const {
     if (!level && !missing.has(trim(label))) {
       throw Error(origin.cell(labels.first_row_of(by_label.size()), column),
                   " is not one of the levels (", list_some(levels.labels, 30),
-                  "); correct it, or add it to --levels");
+                  "); correct it, or add it to --levels when fitting");
     }
     by_label.push_back(level ? static_cast<Rank>(*level) : no_rank);
   }

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -38,28 +40,23 @@ class ConformalIntervals {
 public:
   ConformalIntervals(const Dataset& data, std::span<const HeldOutPrediction> folds) {
     if (folds.front().prediction.probabilities.rows() == 0) count_errors(data, folds);
-    std::vector<std::pair<double, double>> tails;  // Of the true level, with the row's weight.
-    double total = 0;
-    double squares = 0;
+    std::vector<std::pair<double, std::size_t>> tails;  // Of the true level, with its row.
     for (const auto& [rows, prediction] : folds) {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         const Rank rank = prediction.ranks[i];
         const auto p = errors_.empty() ? prediction.probabilities.row(i) : errors_around(rank);
-        const double weight = data.weight(rows[i]);
-        tails.emplace_back(tail_of(data.ranks[rows[i]], rank, p), weight);
-        total += weight;
-        squares += weight * weight;
+        tails.emplace_back(tail_of(data.ranks[rows[i]], rank, p), rows[i]);
       }
     }
-    const double count = has_counts(data) ? total : total * total / squares;
     std::ranges::sort(tails, std::greater{});
+    Coverage reached(data, folds);
     std::size_t taken = 0;
-    double covered = 0;
     while (thresholds_.size() + 1 < steps) {
-      const double wanted =
-          share_to_cover(static_cast<double>(thresholds_.size() + 1) / steps, count);
-      while (taken < tails.size() && covered < wanted * total) covered += tails[taken++].second;
-      thresholds_.push_back(covered < wanted * total ? 0 : tails[taken - 1].first);
+      const double coverage = static_cast<double>(thresholds_.size() + 1) / steps;
+      while (taken < tails.size() && !reached.assures(coverage)) {
+        reached.cover(tails[taken++].second);
+      }
+      thresholds_.push_back(reached.assures(coverage) ? tails[taken - 1].first : 0);
     }
   }
 
@@ -84,12 +81,59 @@ private:
   /// A coverage is rounded up to the next of this many.
   static constexpr std::size_t steps = 1'000;
 
-  /// More than the coverage itself. One saved model serves many rows, so it is not enough to be
-  /// right on average: this allows for the luck of `count` rows 19 times in 20 (Vovk, 2012).
-  static double share_to_cover(double coverage, double count) {
-    return coverage +
-           std::max(coverage / count, 1.645 * std::sqrt(coverage * (1 - coverage) / count));
-  }
+  /// Beyond any probability, so that the prediction is in every interval.
+  static constexpr double tail_of_prediction = 2;
+
+  /// The share of the held-out rows that a threshold covers, as it is lowered.
+  class Coverage {
+  public:
+    Coverage(const Dataset& data, std::span<const HeldOutPrediction> folds) : data_(data) {
+      double squares = 0;
+      for (const HeldOutPrediction& fold : folds) {
+        for (const std::size_t row : fold.rows) {
+          total_ += data.weight(row);
+          squares += data.weight(row) * data.weight(row);
+          if (!data.groups.empty()) groups_[data.groups[row]].weight += data.weight(row);
+        }
+      }
+      rows_ = has_counts(data) ? total_ : total_ * total_ / squares;
+      for (const auto& [key, group] : groups_) weight_squares_ += group.weight * group.weight;
+    }
+
+    void cover(std::size_t row) {
+      const double weight = data_.weight(row);
+      covered_ += weight;
+      if (groups_.empty()) return;
+      Group& group = groups_[data_.groups[row]];
+      covered_squares_ += weight * (2 * group.covered + weight);
+      products_ += weight * group.weight;
+      group.covered += weight;
+    }
+
+    /// One saved model serves many rows, so it is not enough to be right on average. This allows
+    /// for the luck of the held-out rows, or of their groups, 19 times in 20 (Vovk, 2012).
+    [[nodiscard]] bool assures(double coverage) const {
+      const double share = covered_ / total_;
+      const auto groups = static_cast<double>(groups_.size());
+      const double scatter =
+          covered_squares_ - 2 * share * products_ + share * share * weight_squares_;
+      const double between_groups =
+          groups > 1 ? groups / (groups - 1) * scatter / (total_ * total_) : 0;
+      const double variance = std::max(coverage * (1 - coverage) / rows_, between_groups);
+      return share >= coverage + std::max(coverage / rows_, 1.645 * std::sqrt(variance));
+    }
+
+  private:
+    struct Group {
+      double weight = 0;
+      double covered = 0;
+    };
+
+    const Dataset& data_;
+    std::map<std::int64_t, Group> groups_;
+    double total_ = 0, covered_ = 0, rows_ = 0;
+    double weight_squares_ = 0, covered_squares_ = 0, products_ = 0;  ///< Summed over the groups.
+  };
 
   static Rank last_of(std::span<const double> p) { return static_cast<Rank>(p.size()) - 1; }
 
@@ -104,7 +148,7 @@ private:
       const double tail = sum + 1e-9 / std::abs(level - rank);
       if (stops(level, tail)) return {level, tail};
     }
-    return {rank, 2};
+    return {rank, tail_of_prediction};
   }
 
   static double tail_of(Rank truth, Rank rank, std::span<const double> p) {

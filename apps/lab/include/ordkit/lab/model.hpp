@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +50,9 @@ public:
   [[nodiscard]] Predictor bind(const std::vector<std::string>& columns) const;
   [[nodiscard]] Predictor bind(const std::vector<std::string>& columns,
                                const ReadOptions& options) const;
+  /// With no coverage, it has no intervals. Throws if the model cannot give what is asked.
+  [[nodiscard]] OwnedAnswers room_for(std::size_t rows, bool probabilities,
+                                      std::optional<double> coverage) const;
   /// For rows that a `Predictor` has read.
   void answer(MatrixView features, const Answers& out, const Context& context) const;
 

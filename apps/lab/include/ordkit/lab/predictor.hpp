@@ -35,12 +35,25 @@ struct NumberRows {
   std::ptrdiff_t column_step = 1;
 };
 
+inline constexpr double usual_coverage = 0.9;
+
 /// The caller's room for the answers to `ranks.size()` rows. What is empty is not asked for.
 struct Answers {
   std::span<Rank> ranks{};
   std::span<double> probabilities{};  ///< Rows by levels.
   std::span<Interval> intervals{};
-  double coverage = 0.9;  ///< Of the intervals.
+  double coverage = usual_coverage;  ///< Of the intervals.
+};
+
+/// Such room, for a caller that has none of its own. `Model::room_for` makes it.
+struct OwnedAnswers {
+  [[nodiscard]] Answers room() {
+    return {prediction.ranks, prediction.probabilities.cells(), intervals, coverage};
+  }
+
+  Prediction prediction{};
+  std::vector<Interval> intervals{};
+  double coverage = usual_coverage;
 };
 
 /// It borrows its model, and serves one thread at a time.
@@ -71,7 +84,7 @@ private:
   struct State;
 
   Predictor(const Model& model, const std::vector<std::string>& columns, ReadOptions options,
-            const std::string& source);
+            Origin origin);
 
   std::unique_ptr<State> state_;
 };

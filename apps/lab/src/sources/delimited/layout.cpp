@@ -154,7 +154,8 @@ Layout find_layout(const Chunk& start, const std::vector<std::string>& expected,
                best.records.size() > 1 ? best.records[1].cells.size() : layout.names.size() + 1);
   while (!layout.names.empty() && layout.names.back().empty()) layout.names.pop_back();
   std::ranges::replace_if(layout.names, is_placeholder, "");
-  layout.header_is_no_row = has_name_above_number(layout.names, best.records);
+  layout.header_is_no_row =
+      best.records.size() == 1 || has_name_above_number(layout.names, best.records);
   return layout;
 }
 

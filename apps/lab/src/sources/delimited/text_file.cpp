@@ -101,6 +101,8 @@ std::size_t TextFile::read_chunk(std::string& bytes) {
 std::size_t TextFile::read_what_has_come(std::string& bytes) {
   std::array<char, 1U << 16U> piece;  // NOLINT(*-member-init): not worth clearing for each row
   std::size_t total = 0;
+  // The writer may have made the pipe non-blocking.
+  while (is_silent_for(std::chrono::hours(1))) continue;
   do {
     const ssize_t count = read(fileno(file_.get()), piece.data(), piece.size());
     if (count < 0) throw_system_error("read", name_);
