@@ -24,7 +24,7 @@ add_library(test_support STATIC support/files.cpp support/host.cpp support/prope
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(test_support PRIVATE
   ORDKIT_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" ORDKIT_TEST_BUILD="${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(test_support PUBLIC ../plugins ../apps/lab/src)
+target_include_directories(test_support PUBLIC ../plugins ../sdk ../apps/lab/src)
 target_link_libraries(test_support
   PUBLIC ordkit::lab GTest::gmock_main nlohmann_json::nlohmann_json PRIVATE rapidcheck)
 
@@ -71,4 +71,5 @@ set_tests_properties(Installed.StartersAndHostsBuildOutsideTheTree PROPERTIES LA
 file(GLOB starters "${PROJECT_SOURCE_DIR}/sdk/starter/*.cpp")
 add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${starters} ../docs/examples/host/editor.cpp
   ../docs/examples/c/monster.c)
-target_link_libraries(built_elsewhere PRIVATE ordkit::c ordkit::lab)
+target_link_libraries(built_elsewhere PRIVATE ordkit::c ordkit::lab ordkit::neural ordkit::search
+  ordkit::trees)

@@ -250,7 +250,10 @@ void add_plugin_commands(CLI::App& app, Arguments& arguments) {
 
   Subcommand<New> scaffold(app, "new", "Start a plugin of your own, in a new folder", arguments);
   scaffold.positional("NAME", &New::name, "The component's name");
-  scaffold.option("--kind", &New::kind, "regressor|mapper|model|splitter", "Its kind")->required();
+  scaffold
+      .option("--kind", &New::kind, "KIND",
+              "regressor, mapper, model, splitter, network, boosting or search")
+      ->required();
 
   Subcommand<Check> check(app, "check", "Test a plugin against what the host expects", arguments);
   check.positional("PLUGIN", &Check::plugin, "The path of a library, a name, or a spec");

@@ -166,6 +166,7 @@ public:
     const lab::ExperimentOutcome outcome = lab::run_experiment(
         command.experiment, options, runtime_, console_.observer(),
         [&](std::string_view json) { console_.print(lab::comparison_text(json) + '\n'); });
+    if (!outcome.summary.empty()) console_.print(lab::summary_text(outcome.summary) + '\n');
     console_.tell(concat(plural(outcome.fitted, "fit"), " made and ", outcome.reused,
                          " reused; results are in ", outcome.folder.string()));
     return tell_failures(outcome.failures);
@@ -182,7 +183,7 @@ public:
   }
 
   bool operator()(const New& command) const {
-    console_.print(lab::write_starter(command.name, parse_kind(command.kind), ".", registry()));
+    console_.print(lab::write_starter(command.name, command.kind, ".", registry()));
     return true;
   }
 

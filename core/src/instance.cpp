@@ -31,6 +31,10 @@ class FlatSettings {
 public:
   explicit FlatSettings(const Spec& spec) {
     for (const Setting& setting : spec.settings) {
+      if (!setting.range.empty()) {
+        throw Error(setting.declared->name,
+                    " is a range, which needs a search; put the model inside tuned(...)");
+      }
       std::vector<const char*>& texts = texts_.emplace_back();
       for (const std::string& text : setting.texts) texts.push_back(text.c_str());
       items_.push_back({.name = setting.declared->name.c_str(),

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "ordkit/host/spec.hpp"
 #include "ordkit/host/term.hpp"
@@ -14,6 +15,17 @@ using Type = ParameterInfo::Type;
 
 Spec resolve(const Term& term, Kind kind, const Registry& registry, std::size_t depth);
 
+/// Such as uniform(0,1). In JSON it comes as a string.
+std::optional<Term> as_range(const Term& value) {
+  for (const std::string name : {"uniform", "loguniform", "choice"}) {
+    if (value.form == Term::Form::call && value.text == name) return value;
+    if (value.form == Term::Form::word && value.text.starts_with(name + "(")) {
+      return parse_term(value.text);
+    }
+  }
+  return std::nullopt;
+}
+
 /// Builds one setting. Messages start with the component's name.
 class SettingBuilder {
 public:
@@ -22,6 +34,35 @@ public:
       : owner_(owner), declared_(declared), registry_(registry), depth_(depth) {}
 
   [[nodiscard]] Setting build(const Term* given) const {
+    const bool is_tunable = declared_.type != Type::component &&
+                            declared_.type != Type::components && declared_.type != Type::text &&
+                            declared_.type != Type::formula;
+    const auto range = given != nullptr && is_tunable ? as_range(*given) : std::nullopt;
+    return range ? build_range(*range) : build_value(given);
+  }
+
+private:
+  [[nodiscard]] Setting build_range(const Term& range) const {
+    Setting setting = build_value(nullptr);
+    setting.given = true;
+    setting.range = range.text;
+    for (const Term& item : range.items) setting.range_values.push_back(build_value(&item));
+    const std::vector<Setting>& values = setting.range_values;
+    const std::string subject =
+        concat(owner_.name, ": ", declared_.name, "=", range.text, "(...) ");
+    if (range.text == "choice") {
+      if (values.empty()) throw UsageError(subject, "needs the values to choose from");
+    } else if (declared_.type != Type::real && declared_.type != Type::integer) {
+      throw UsageError(subject, "is only for a number; list the values in choice(...)");
+    } else if (values.size() != 2 || values[0].numbers >= values[1].numbers) {
+      throw UsageError(subject, "needs two numbers, the lower first");
+    } else if (range.text == "loguniform" && values[0].numbers[0] <= 0) {
+      throw UsageError(subject, "needs numbers above 0");
+    }
+    return setting;
+  }
+
+  [[nodiscard]] Setting build_value(const Term* given) const {
     Setting setting{.declared = &declared_, .given = given != nullptr, .children = {}};
     const Term value = given != nullptr ? *given : parse_json_term(declared_.default_json);
     if (given == nullptr && declared_.type == Type::component && value.text.empty()) {
@@ -37,7 +78,6 @@ public:
     return setting;
   }
 
-private:
   void add(const Term& value, Setting& setting) const {
     if (declared_.type == Type::component || declared_.type == Type::components) {
       setting.children.push_back(resolve(value, declared_.child_kind, registry_, depth_ + 1));

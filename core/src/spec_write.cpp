@@ -39,22 +39,32 @@ Json tree(const Spec& spec) {
   Json parameters = Json::object();
   for (const Setting& setting : spec.settings) {
     if (setting.given || !setting.children.empty()) {
-      parameters[setting.declared->name] = value_json(setting, tree);
+      parameters[setting.declared->name] =
+          setting.range.empty() ? value_json(setting, tree) : Json(setting.text());
     }
   }
   return {{"name", spec.descriptor().name}, {"parameters", parameters}};
+}
+
+Json range_json(const Setting& setting) {
+  if (setting.range.empty()) return parse_json(setting.declared->tune_json);
+  Json values = Json::array();
+  for (const Setting& value : setting.range_values) values.push_back(flat_value_json(value));
+  if (setting.range == "choice") return {{"choices", values}};
+  return {{"low", values[0]}, {"high", values[1]}, {"log", setting.range == "loguniform"}};
 }
 
 void collect_tunable(const Spec& spec, const Json::json_pointer& at, Json& found) {
   for (const Setting& setting : spec.settings) {
     const ParameterInfo& declared = *setting.declared;
     const Json::json_pointer pointer = at / "parameters" / declared.name;
-    if (!setting.given && !declared.tune_json.empty()) {
+    if (!setting.range.empty() || (!setting.given && !declared.tune_json.empty())) {
       found.push_back({{"pointer", pointer.to_string()},
                        {"name", concat(spec.descriptor().name, ".", declared.name)},
                        {"integer", declared.type == Type::integer},
                        {"default", flat_value_json(setting)},
-                       {"tune", parse_json(declared.tune_json)}});
+                       {"given", setting.given},
+                       {"tune", range_json(setting)}});
     }
     for (std::size_t i = 0; i < setting.children.size(); ++i) {
       collect_tunable(setting.children[i], declared.is_list() ? pointer / i : pointer, found);
@@ -89,6 +99,10 @@ bool gives_probabilities(const Spec& spec) {
 }  // namespace
 
 std::string Setting::text(bool with_defaults) const {
+  if (!range.empty()) {
+    return concat(range, "(",
+                  join(range_values, ",", [](const Setting& value) { return value.text(); }), ")");
+  }
   std::string values;
   if (!children.empty()) {
     values = join(children, ",", [&](const Spec& child) { return child.text(with_defaults); });
@@ -127,6 +141,10 @@ std::string Spec::parameters_json() const {
 std::string Spec::description_json() const {
   Json tunable = Json::array();
   collect_tunable(*this, Json::json_pointer(), tunable);
+  const auto is_declared = [](const Json& range) { return range["given"] == false; };
+  if (!std::ranges::all_of(tunable, is_declared)) {
+    std::erase_if(tunable.get_ref<Json::array_t&>(), is_declared);
+  }
   Json formulas = Json::array();
   collect_formulas(*this, formulas);
   return dump_json({{"spec", text()},

@@ -34,6 +34,7 @@ TEST_F(SpecTest, AllSpellingsOfASpecAreOne) {
 TEST_F(SpecTest, TextReadsBackWithListsQuotesAndDefaults) {
   for (const char* text :
        {"corn(hidden=[128,64])", "corn(hidden=[])", "tuned(knn+exact,trials=50)",
+        "tuned(corn(hidden=choice([8],[8,4]),dropout=uniform(0,0.5)))",
         R"j(column(name="a ""b"", (c)")+round)j", "auto(members=[baseline,corn(epochs=3)])"}) {
     EXPECT_EQ(resolve(text).text(), text);
     const std::string full = resolve(text).text(true);
@@ -71,6 +72,10 @@ TEST_F(SpecTest, ValuesAreCheckedAgainstTheirDeclarations) {
   EXPECT_THAT(error("knn(k=1,k=2)+round"), mentions("k is given twice"));
   EXPECT_THAT(error("knn"), mentions("knn is a regressor", "knn+round"));
   EXPECT_THAT(error("round+knn"), mentions("round is a mapper"));
+  EXPECT_THAT(error("tuned(knn(k=uniform(9,3))+round)"), mentions("the lower first"));
+  EXPECT_THAT(error("tuned(knn(k=uniform(0,3))+round)"), mentions("knn: k", "0"));
+  EXPECT_THAT(error("tuned(corn(dropout=loguniform(0,0.5)))"), mentions("above 0"));
+  EXPECT_THAT(error("tuned(knn(scale=uniform(none,zscore))+round)"), mentions("choice(...)"));
   EXPECT_THAT(error("tuned"), mentions("tuned needs a model"));
 }
 

@@ -1,11 +1,11 @@
 // Boosting's split search against brute force, and its evaluators against each other.
 #include <bit>
 
-#include "ordkit/trees/gradient_splits.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/reports.hpp"
 #include "support/rows.hpp"
+#include "trees/src/gradient_splits.hpp"
 
 namespace ordkit::test {
 namespace {
@@ -219,7 +219,8 @@ TEST(Boosting, OneWildValueDoesNotEraseItsColumn) {
   Rows rows = synthetic(300, 1, 5);
   rows.features(7, 0) = 1e99;
   const auto model = fit_component<OrdinalModel>("boost+round", rows.data(), context());
-  EXPECT_THAT(model->predict(Matrix(2, 1, {-3, 3}), context()).ranks, testing::ElementsAre(testing::Le(1), testing::Ge(3)));
+  EXPECT_THAT(model->predict(Matrix(2, 1, {-3, 3}), context()).ranks,
+              testing::ElementsAre(testing::Le(1), testing::Ge(3)));
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // thresholded, tuned and auto.
+#include <set>
+
 #include "models/auto/mixing.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "support/files.hpp"
@@ -91,6 +93,22 @@ TEST(Tuned, SurvivesFailedTrialsAndTunesNetworks) {
   EXPECT_TRUE(fit("tuned(corn(epochs=2),trials=3,metric=rps)", rows)->has_probabilities());
   EXPECT_THAT(error_of([&] { fit("tuned(knn+round,metric=rps,trials=2)", rows); }),
               mentions("needs probabilities"));
+}
+
+TEST(Tuned, SearchesTheUsersRangesAndNothingElse) {
+  const Rows rows = synthetic(120, 3, 4);
+  const Json trials = table_rows(
+      report_of(
+          *fit("tuned(knn(k=loguniform(40,60),scale=choice(none,zscore))+round,trials=14)", rows)),
+      "trials");
+  std::set<Json> scales;
+  for (const Json& trial : trials) {
+    ASSERT_EQ(trial.size(), 4) << "its number, its loss, k and scale";
+    EXPECT_NEAR(trial[2].get<double>(), 50, 10);
+    scales.insert(trial[3]);
+  }
+  EXPECT_EQ(scales, (std::set<Json>{"none", "zscore"}));
+  EXPECT_THAT(error_of([&] { fit("knn(k=uniform(1,9))+round", rows); }), mentions("tuned"));
 }
 
 TEST(Auto, GreedyWeightsReachTheClosedFormOptimum) {

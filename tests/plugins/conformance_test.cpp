@@ -1,3 +1,4 @@
+#include <regex>
 #include <set>
 
 #include "support/files.hpp"
@@ -49,6 +50,7 @@ TEST(Conformance, EveryCheckCanFail) {
       {"faulty(bad-sum)", "valid outputs"},
       {"leaky-folds", "valid outputs"},
       {"reversed-cuts", "valid outputs"},
+      {"wrong-gradient", "gradient"},
       {"faulty(forgets)", "save and load"},
       {"faulty(unseeded)", "same seed"},
       {"faulty(batch)", "one row"},
@@ -72,9 +74,39 @@ TEST(Conformance, EveryCheckCanFail) {
     EXPECT_THAT(outcome.out, mentions("FAILED  " + name + "\n", "expected:", "to fix:")) << spec;
     covered.insert(name);
   }
-  EXPECT_THAT(check("faulty").out, mentions(concat("passed: ", covered.size(), "; failed: 0")));
+  EXPECT_THAT(check("conformal(corn(epochs=2))").out, mentions("ok      intervals\n"));
+  EXPECT_THAT(check("corn").out, mentions("ok      gradient\n"));
+  EXPECT_THAT(check("faulty").out,
+              mentions(concat("passed: ", covered.size() - 2, "; failed: 0; not applicable: 2")));
   EXPECT_EQ(check(built_path("fixtures/plugins/plain-c.so")).status, 0);
   EXPECT_EQ(check("composite-c").status, 0);
+}
+
+TEST(Conformance, OneDefectIsOneFailureThatNamesItsEffects) {
+  for (const auto& [spec, cause] :
+       {std::pair{"faulty(throws)", "valid outputs"}, {"wrong-gradient", "gradient"}}) {
+    const std::string text = check(spec).out;
+    EXPECT_THAT(text, testing::StartsWith(concat("FAILED  ", cause, "\n")));
+    EXPECT_EQ(text.rfind("FAILED"), 0) << text;
+    EXPECT_THAT(text, testing::ContainsRegex("may fail only for that: .*save and load"));
+  }
+}
+
+TEST(Shipped, PluginsUseOnlyWhatOutsideAuthorsAreShown) {
+  const std::regex ours(R"j(#include "(ordkit/.*|.*/src/.*)")j");
+  const std::regex shown(R"(ordkit/(sdk/)?[a-z_]*\.hpp)");
+  std::size_t includes = 0;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(source_path("../plugins"))) {
+    if (!entry.is_regular_file()) continue;
+    for (const std::string& line : split(read(entry.path()), '\n')) {
+      if (std::smatch found; std::regex_match(line, found, ours)) {
+        EXPECT_TRUE(std::regex_match(found[1].str(), shown)) << entry.path() << ": " << line;
+        ++includes;
+      }
+    }
+  }
+  EXPECT_GT(includes, shipped_plugins().size());
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "ordkit/sdk/cuts.hpp"
 #include "ordkit/sdk/metrics.hpp"
-#include "ordkit/search/sampler.hpp"
+#include "ordkit/search/tpe.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/reports.hpp"
@@ -136,25 +136,25 @@ TEST(Dijkstra, ReportsCutsOnTheEdgeOfItsGrid) {
 }
 
 TEST(Tpe, BeatsRandomSearchOnMixedRanges) {
-  const std::vector<tpe::Dimension> space{{.low = -5, .high = 5},
-                                          {.low = 1e-4, .high = 1, .log = true},
-                                          {.low = 1, .high = 30, .integer = true},
-                                          {.choices = 4}};
-  const auto bowl = [](const tpe::Point& x) {
+  const std::vector<search::Dimension> space{{.low = -5, .high = 5},
+                                             {.low = 1e-4, .high = 1, .log = true},
+                                             {.low = 1, .high = 30, .integer = true},
+                                             {.choices = 4}};
+  const auto bowl = [](const search::Point& x) {
     return std::abs(x[0] - 2) + std::abs(std::log10(x[1]) + 3) + std::abs(x[2] - 7) / 5 +
            (x[3] == 2 ? 0 : 1);
   };
   double guided = 0;
   double blind = 0;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    tpe::Sampler told(space, seed);
-    tpe::Sampler untold(space, seed);
+    search::Tpe told(space, seed);
+    search::Tpe untold(space, seed);
     std::array best{1e9, 1e9};
     for (int trial = 0; trial < 100; ++trial) {
-      const tpe::Point point = told.ask();
+      const search::Point point = told.ask();
       ASSERT_TRUE(std::abs(point[0]) <= 5 && point[1] >= 1e-4 && point[1] <= 1 &&
                   point[2] == std::round(point[2]) && point[3] < 4);
-      told.tell(point, bowl(point));
+      told.tell({point, bowl(point)});
       best = {std::min(best[0], bowl(point)), std::min(best[1], bowl(untold.ask()))};
     }
     guided += best[0];

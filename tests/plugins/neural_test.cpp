@@ -1,8 +1,8 @@
 #include <memory>
 #include <numeric>
 
-#include "ordkit/neural/losses.hpp"
-#include "ordkit/neural/pass.hpp"
+#include "neural/src/pass.hpp"
+#include "ordkit/neural.hpp"
 #include "ordkit/simd/functions.hpp"
 #include "support/host.hpp"
 #include "support/reports.hpp"
@@ -13,31 +13,39 @@ namespace {
 
 using namespace neural;
 
-struct Head {
-  std::shared_ptr<Loss> loss;
-  std::size_t logits = 3;
+class MarginalHead final : public Head {
+public:
+  explicit MarginalHead(std::vector<float> lambda) : lambda_(std::move(lambda)) {}
+
+  Real loss(std::span<const Real> z, Real rank, std::span<Real> gradient) const override {
+    return marginal_loss(z, rank, lambda_, gradient);
+  }
+
+private:
+  std::vector<float> lambda_;
+};
+
+struct Design {
+  std::shared_ptr<Head> head;
   bool shared_score = false;
 };
 
-/// For four levels.
-std::vector<Head> heads() {
+/// With three logits, for four levels.
+std::vector<Design> designs() {
   const std::vector<float> lambda{0.5F, 1, 1.5F};
-  return {{.loss = std::make_shared<AtLeastLoss>(4), .logits = 4},
-          {.loss = std::make_shared<ThresholdLoss>(lambda)},
-          {.loss = std::make_shared<ThresholdLoss>(lambda), .shared_score = true},
-          {.loss = std::make_shared<ActiveTaskLoss>(4)},
-          {.loss = std::make_shared<LikelihoodLoss>()},
-          {.loss = std::make_shared<MarginalLoss>(lambda)}};
+  return {{.head = std::make_shared<ThresholdHead>(lambda)},
+          {.head = std::make_shared<ThresholdHead>(lambda), .shared_score = true},
+          {.head = std::make_shared<ChainHead>()},
+          {.head = std::make_shared<MarginalHead>(lambda)}};
 }
 
-float loss_at(const Loss& loss, const std::vector<float>& z, float rank,
+float loss_at(const Head& head, const std::vector<float>& z, float rank,
               std::vector<float>* gradient = nullptr) {
-  std::vector<Floats> logits(z.size());
-  std::vector<Floats> slopes(z.size());
-  std::ranges::transform(z, logits.begin(), simd::all);
-  const float value = loss(logits, simd::all(rank), slopes)[0];
+  const std::vector<Real> logits(z.begin(), z.end());
+  std::vector<Real> slopes(z.size());
+  const float value = head.loss(logits, rank, slopes).lanes()[0];
   for (std::size_t k = 0; gradient != nullptr && k < z.size(); ++k) {
-    gradient->push_back(slopes[k][0]);
+    gradient->push_back(slopes[k].lanes()[0]);
   }
   return value;
 }
@@ -51,31 +59,53 @@ TEST(Simd, ExpAndLogMatchTheStandardLibrary) {
 }
 
 TEST(Heads, EachLossHasItsWorkedValue) {
-  const std::vector<Head> all = heads();
+  const std::vector<Design> all = designs();
   const std::vector z{logit(0.9), logit(0.3), logit(0.8)};
   const auto bce = [](double a, double b, double c) {
     return -0.5 * std::log(a) - std::log(b) - 1.5 * std::log(c);
   };
-  EXPECT_NEAR(loss_at(*all[0].loss, {logit(0.9), logit(0.3), logit(0.8), logit(0.2)}, 1),
-              -std::log(0.9 * 0.3 * 0.2 * 0.8), 1e-5);
-  EXPECT_NEAR(loss_at(*all[1].loss, z, 1), bce(0.9, 0.7, 0.2), 1e-5);
-  EXPECT_NEAR(loss_at(*all[3].loss, z, 1), -std::log(0.9 * 0.7), 1e-5);
-  EXPECT_EQ(all[3].loss->terms(simd::all(1))[0], 2);
-  EXPECT_EQ(all[3].loss->terms(simd::all(3))[0], 3);
-  EXPECT_NEAR(loss_at(*all[4].loss, z, 3), -std::log(0.9 * 0.3 * 0.8), 1e-5);
-  EXPECT_NEAR(loss_at(*all[5].loss, z, 1), bce(0.9, 1 - 0.27, 1 - 0.216), 1e-5);
+  EXPECT_NEAR(loss_at(*all[0].head, z, 1), bce(0.9, 0.7, 0.2), 1e-5);
+  EXPECT_NEAR(loss_at(*all[2].head, z, 1), -std::log(0.9 * 0.7), 1e-5);
+  EXPECT_NEAR(loss_at(*all[2].head, z, 3), -std::log(0.9 * 0.3 * 0.8), 1e-5);
+  EXPECT_NEAR(loss_at(*all[3].head, z, 1), bce(0.9, 1 - 0.27, 1 - 0.216), 1e-5);
+}
+
+TEST(Heads, TaskWeightsFollowTheirDefinitions) {
+  Rows rows = synthetic(14, 1, 4);
+  rows.ranks = {0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2};  // 1, 4, 9 and 0 rows.
+  const auto are = [](const std::vector<float>& values) {
+    return testing::Pointwise(testing::FloatNear(1e-6F), values);
+  };
+  EXPECT_THAT(task_weights(TaskWeights::uniform, rows.data()), are({1, 1, 1}));
+  EXPECT_THAT(task_weights(TaskWeights::sqrt, rows.data()), are({0.5F, 1, 1.5F}));
+  EXPECT_THAT(task_weights(TaskWeights::inverse_sqrt, rows.data()),
+              are({18.F / 11, 9.F / 11, 6.F / 11}));
+  EXPECT_THAT(task_weights(TaskWeights::larger_side, rows.data()),
+              are({std::sqrt(13.F / 14), std::sqrt(9.F / 14), 1}));
+}
+
+TEST(Heads, AKinkIsNoWrongGradientButAMissingFactorIs) {
+  const auto hinge = [](float factor) {
+    return [=](std::span<const Real> z, Real rank, std::span<Real> gradient) {
+      gradient[0] = factor * (z[0] > rank / 2);
+      return 2 * max(z[0] - rank / 2, 0);
+    };
+  };
+  EXPECT_EQ(simd::GradientCheck(hinge(2), 1).fault(3), "");
+  EXPECT_EQ(simd::GradientCheck(hinge(1), 1).fault(3),
+            "at rank 0, gradient[0] is 1 where finite differences give 2");
 }
 
 TEST(Heads, GradientsMatchFiniteDifferencesAndStayFiniteInTheTails) {
   Random random(1);
-  for (const Head& head : heads()) {
+  for (const Design& design : designs()) {
     for (int round = 0; round < 40; ++round) {
-      std::vector<float> z(head.logits);
+      std::vector<float> z(3);
       const bool extreme = round >= 32;
       for (float& value : z) value = static_cast<float>((extreme ? 500 : 2) * random.normal());
       const auto rank = static_cast<float>(round % 4);
       std::vector<float> gradient;
-      ASSERT_TRUE(std::isfinite(loss_at(*head.loss, z, rank, &gradient)));
+      ASSERT_TRUE(std::isfinite(loss_at(*design.head, z, rank, &gradient)));
       for (std::size_t k = 0; k < z.size(); ++k) {
         std::vector<float> up = z;
         std::vector<float> down = z;
@@ -84,7 +114,7 @@ TEST(Heads, GradientsMatchFiniteDifferencesAndStayFiniteInTheTails) {
         ASSERT_TRUE(std::isfinite(gradient[k]));
         if (extreme) continue;
         EXPECT_NEAR(gradient[k],
-                    (loss_at(*head.loss, up, rank) - loss_at(*head.loss, down, rank)) / 0.02F,
+                    (loss_at(*design.head, up, rank) - loss_at(*design.head, down, rank)) / 0.02F,
                     5e-4);
       }
     }
@@ -92,10 +122,10 @@ TEST(Heads, GradientsMatchFiniteDifferencesAndStayFiniteInTheTails) {
 }
 
 /// The share of parameters whose derivative is off.
-double wrong_derivatives(const Head& head, Activation activation) {
+double wrong_derivatives(const Design& design, Activation activation) {
   Random random(2);
-  Network network(5, {19, 7}, head.logits, head.shared_score, activation);
-  network.initialise(std::vector<float>(head.logits), random);
+  Network network(5, {19, 7}, 3, design.shared_score, activation);
+  network.initialise(std::vector<float>(3), random);
   const Matrix inputs = normal_matrix(21, 5, 3);
   simd::Buffer gradient(network.parameters().size());
   const auto loss = [&](bool backward) {
@@ -105,7 +135,7 @@ double wrong_derivatives(const Head& head, Activation activation) {
       pass.label(i, static_cast<Rank>(i % 4), 1 + static_cast<float>(i % 3));
     }
     pass.forward(0.25F);
-    const double mean = pass.measure(*head.loss).mean();
+    const double mean = pass.measure(*design.head).mean();
     if (backward) pass.backward(gradient);
     return mean;
   };
@@ -124,11 +154,11 @@ double wrong_derivatives(const Head& head, Activation activation) {
 }
 
 TEST(Network, BackpropagationMatchesFiniteDifferences) {
-  for (const Head& head : heads()) {
-    EXPECT_EQ(wrong_derivatives(head, Activation::silu), 0);
+  for (const Design& design : designs()) {
+    EXPECT_EQ(wrong_derivatives(design, Activation::silu), 0);
     // A step across a kink spoils a few differences.
-    EXPECT_LT(wrong_derivatives(head, Activation::relu), 0.05);
-    EXPECT_LT(wrong_derivatives(head, Activation::leaky_relu), 0.05);
+    EXPECT_LT(wrong_derivatives(design, Activation::relu), 0.05);
+    EXPECT_LT(wrong_derivatives(design, Activation::leaky_relu), 0.05);
   }
 }
 

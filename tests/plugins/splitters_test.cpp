@@ -61,12 +61,13 @@ TEST(Splitters, WithGroupsAndDatesNeitherCrossesAFold) {
       rows.groups.push_back(i / 12);
       rows.times.push_back(spans_all ? i % 12 : i / 12 + i % 3);
     }
-    for (const std::string spec : {"chronological", "expanding", "kfold"}) {
+    for (const std::string spec : {"chronological", "expanding", "kfold", "holdout"}) {
       std::set<std::int64_t> tested;
       for (const Fold& fold : folds_of(spec, rows)) {
         EXPECT_FALSE(share_a_key(rows.groups, fold) || share_a_key(rows.times, fold)) << spec;
-        EXPECT_TRUE(spec == "kfold" || std::ranges::max(gather(rows.times, fold.train)) <
-                                           std::ranges::min(gather(rows.times, fold.test)));
+        EXPECT_TRUE(spec == "kfold" || spec == "holdout" ||
+                    std::ranges::max(gather(rows.times, fold.train)) <
+                        std::ranges::min(gather(rows.times, fold.test)));
         for (const std::size_t row : fold.test) tested.insert(rows.groups[row]);
       }
       EXPECT_TRUE(spec != "expanding" || !spans_all || tested.size() == size + 9);
@@ -108,6 +109,37 @@ TEST(Splitters, KFoldIsStratifiedAndShuffledByTheSeed) {
   EXPECT_NE(folds_of("kfold", rows), folds);
 }
 
+TEST(Splitters, HoldoutTakesEachLevelsNearestShareAndKeepsGroupsWhole) {
+  for_all(50, 300, [](Random& random, std::size_t size) {
+    Rows rows = synthetic(size + 30, 2, 2 + random.below(5));
+    rows.seed = size;
+    const double train = random.uniform(0.2, 0.8);
+    const std::string spec = concat("holdout(train=", train, ")");
+    const std::vector<Fold> folds = folds_of(spec, rows);
+    ASSERT_EQ(folds.size(), 1);
+    EXPECT_EQ(folds[0].train.size() + folds[0].test.size(), rows.ranks.size());
+    for (Rank k = 0; k < 6; ++k) {
+      EXPECT_NEAR(static_cast<double>(std::ranges::count(gather(rows.ranks, folds[0].train), k)),
+                  train * static_cast<double>(std::ranges::count(rows.ranks, k)), 0.501);
+    }
+    ++rows.seed;
+    EXPECT_NE(folds_of(spec, rows), folds);
+    for (std::int64_t i = 0; i < std::ssize(rows.ranks); ++i) rows.groups.push_back(i / 3);
+    EXPECT_FALSE(share_a_key(rows.groups, folds_of(spec, rows).at(0)));
+  });
+  EXPECT_EQ(folds_of("holdout(0.99)", synthetic(6, 1, 2)).at(0).test.size(), 1);
+}
+
+TEST(Splitters, ARollingWindowTrainsOnTheDaysBeforeTheGap) {
+  const Rows rows = on_days({1, 2, 3, 4, 5, 6, 7, 8, 9});
+  EXPECT_THAT(folds_of("expanding(folds=2,window=2)", rows),
+              ElementsAre(Fold{{1, 2}, {3, 4, 5}}, Fold{{4, 5}, {6, 7, 8}}));
+  EXPECT_THAT(folds_of("expanding(folds=2,gap=1,window=3)", rows),
+              ElementsAre(Fold{{0, 1}, {3, 4, 5}}, Fold{{2, 3, 4}, {6, 7, 8}}));
+  EXPECT_THAT(error_of([&] { folds_of("expanding(window=0.5)", rows); }),
+              mentions("window of 0.5 days"));
+}
+
 TEST(Splitters, WorkedExamples) {
   EXPECT_THAT(folds_of("chronological", on_days({5, 1, 2, 3, 4})),
               ElementsAre(Fold{{1, 2, 3, 4}, {0}}));
@@ -125,7 +157,7 @@ TEST(Splitters, OneHugeDateIsWarnedOfAndInnerFoldsDivideIt) {
   const Rows rows = on_days(days);
   const Host host;
   split_rows("kfold", rows.data(), Purpose::evaluation, host.context());
-  EXPECT_THAT(host.said(), mentions("trains on very few"));
+  EXPECT_THAT(host.said(), mentions("has very few"));
   for (const Fold& fold : inner_folds(rows.data(), context()).folds) {
     EXPECT_NEAR(static_cast<double>(fold.train.size()), 80, 2);
   }

@@ -1,10 +1,10 @@
 #include <set>
 
-#include "ordkit/trees/best_splits.hpp"
-#include "ordkit/trees/random_splits.hpp"
 #include "support/host.hpp"
 #include "support/property.hpp"
 #include "support/rows.hpp"
+#include "trees/src/best_splits.hpp"
+#include "trees/src/random_splits.hpp"
 
 namespace ordkit::test {
 namespace {

@@ -26,7 +26,7 @@ compile() { cmake -S "$1" -B "$1/build" -G Ninja "${@:2}" >/dev/null && cmake --
 # beats_baseline OPTION...: the one model among the options ranks first.
 beats_baseline() { ordkit compare "${table[@]}" "$@" | grep -E '^ *2  baseline' || fail "$*"; }
 
-for kind in regressor mapper model splitter; do
+for kind in regressor mapper model splitter network boosting search; do
   ordkit new "my-$kind" --kind $kind >/dev/null
   (($(wc -l <"my-$kind/my-$kind.cpp") <= 60)) || fail "the $kind starter is over 60 lines"
   if [[ $kind == model ]]; then
@@ -43,18 +43,9 @@ beats_baseline --models knn+my-mapper
 beats_baseline --models "auto(members=[my-model,ordered-logit])"
 beats_baseline --models "tuned(my-regressor+my-mapper,trials=5)" --split my-splitter \
   --inner-split my-splitter
-
-# A shipped method uses nothing that an outside author lacks: here one is built under another name.
-mkdir network
-sed 's/"coral/"my-coral/' "$source/plugins/models/coral/coral.cpp" >network/coral.cpp
-cat >network/CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.25)
-project(network LANGUAGES CXX)
-find_package(ordkit REQUIRED)
-ordkit_add_plugin(my-coral coral.cpp TUNED LINK ordkit::neural)
-END
-compile network
-beats_baseline --plugin-dir network/build/plugins --models "my-coral(epochs=20)"
+beats_baseline --models "tuned(my-network(epochs=10,sharpness=uniform(1,4)),trials=3)" --split holdout
+beats_baseline --models "auto(members=[my-network(epochs=10),my-boosting(rounds=30)])" --split holdout
+beats_baseline --models "my-search(my-boosting(rounds=30),trials=3)" --split holdout
 
 # block LANGUAGE: that code block of the page on standard input.
 block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}"; }

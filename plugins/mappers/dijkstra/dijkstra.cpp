@@ -8,9 +8,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ordkit/cuts/grid.hpp"
-#include "ordkit/cuts/mapper.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/cuts.hpp"
 
 namespace ordkit::cuts {
 namespace {

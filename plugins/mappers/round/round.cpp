@@ -1,6 +1,5 @@
 // Plain rounding: every cut halfway between its two levels.
-#include "ordkit/cuts/mapper.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/cuts.hpp"
 
 namespace ordkit::cuts {
 namespace {

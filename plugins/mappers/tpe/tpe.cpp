@@ -4,9 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "ordkit/cuts/mapper.hpp"
-#include "ordkit/sdk.hpp"
-#include "ordkit/search/sampler.hpp"
+#include "ordkit/cuts.hpp"
+#include "ordkit/search.hpp"
 
 namespace ordkit::cuts {
 namespace {
@@ -70,14 +69,14 @@ public:
 
   using Mapper::Mapper;
   Tpe(const Options& options, const Dataset& data, const Context& context)
-      : Mapper(search(options.trials, Objective(options.objective, data), context)) {}
+      : Mapper(find_cuts(options.trials, Objective(options.objective, data), context)) {}
 
 private:
-  static Found search(std::size_t trials, const Objective& objective, const Context& context) {
+  static Found find_cuts(std::size_t trials, const Objective& objective, const Context& context) {
     const Dataset& data = objective.data();
     const SortedScores scores(data);
     const std::size_t count = data.levels() - 1;
-    tpe::Sampler sampler(std::vector<tpe::Dimension>(count), data.seed);
+    search::Tpe sampler(std::vector<search::Dimension>(count), data.seed);
 
     std::vector<double> best;
     Loss least{.cost = std::numeric_limits<double>::infinity()};
@@ -86,7 +85,7 @@ private:
                    .y_label = objective.name(),
                    .lines = {{"best so far", {}}}};
     for (std::size_t trial = 0; trial < trials; ++trial) {
-      const tpe::Point offsets = trial == 0 ? tpe::Point(count, 0.5) : sampler.ask();
+      const search::Point offsets = trial == 0 ? search::Point(count, 0.5) : sampler.ask();
       std::vector<double> cuts(count);
       Loss loss;
       for (std::size_t k = 0; k < count; ++k) {
@@ -94,7 +93,7 @@ private:
         loss.deviation += std::abs(offsets[k] - 0.5);
       }
       loss.cost = objective.loss(scores.confusion(cuts));
-      sampler.tell(offsets, loss.cost);
+      sampler.tell({offsets, loss.cost});
       if (Better{.tolerance = 1e-12 * std::abs(loss.cost)}(loss, least)) {
         least = loss;
         best = cuts;

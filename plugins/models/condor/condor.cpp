@@ -1,25 +1,20 @@
 // CONDOR (Jenkinson et al., 2021): CORN's chain of conditional probabilities, trained either on
 // -log p_y, which is CORN's loss with another divisor, or on the cross-entropies of the products.
-#include "ordkit/neural/losses.hpp"
-#include "ordkit/neural/model.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/neural.hpp"
 
 namespace ordkit::neural {
 namespace {
 
-constexpr Readout readout{.exceedance = chained_sigmoids, .native = count_above_half};
-
 enum class LossKind : std::uint8_t { nll, marginal };
 
-class Condor final : public NetworkModel {
+class Condor final : public ChainHead {
 public:
   static constexpr About about{
       .name = "condor",
       .summary = "A network of conditional probabilities, trained on their products",
       .example = "condor(hidden=[32,16],epochs=30)",
-      .takes_weights = true,
-      .takes_categories = true,
       .state_version = 2};
+  static constexpr Readout readout{.exceedance = chained_sigmoids, .native = count_above_half};
 
   struct Options : NetworkOptions {
     LossKind loss = LossKind::nll;
@@ -33,23 +28,26 @@ public:
           .tune_among({"nll", "marginal"});
       declare_task_weights(parameters, tasks);
     }
-
-    [[nodiscard]] std::unique_ptr<Loss> make_loss(const Dataset& data) const {
-      if (loss == LossKind::marginal) {
-        return std::make_unique<MarginalLoss>(task_weights(tasks, data));
-      }
-      if (tasks != TaskWeights::uniform) throw Error("task_weights needs loss=marginal");
-      return std::make_unique<LikelihoodLoss>();
-    }
   };
 
-  Condor(const Options& options, const Dataset& data, const Context& context)
-      : NetworkModel(readout, *options.make_loss(data), options, data, context) {}
+  Condor(const Options& options, const Dataset& data)
+      : kind_(options.loss), lambda_(task_weights(options.tasks, data)) {
+    if (kind_ == LossKind::nll && options.tasks != TaskWeights::uniform) {
+      throw Error("task_weights needs loss=marginal");
+    }
+  }
 
-  Condor(Reader& in, const Context& /*context*/) : NetworkModel(readout, in) {}
+  Real loss(std::span<const Real> z, Real rank, std::span<Real> gradient) const override {
+    return kind_ == LossKind::nll ? ChainHead::loss(z, rank, gradient)
+                                  : marginal_loss(z, rank, lambda_, gradient);
+  }
+
+private:
+  LossKind kind_;
+  std::vector<float> lambda_;
 };
 
 }  // namespace
 }  // namespace ordkit::neural
 
-ORDKIT_EXPORT(ordkit::neural::Condor)
+ORDKIT_EXPORT(ordkit::neural::Model<ordkit::neural::Condor>)

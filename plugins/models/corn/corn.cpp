@@ -1,33 +1,31 @@
 // CORN (Shi, Cao and Raschka, 2021): output k is P(y > k | y >= k), and q_k is their product, so
 // outputs never cross. Task k trains only on the rows with y >= k.
-#include "ordkit/neural/losses.hpp"
-#include "ordkit/neural/model.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/neural.hpp"
 
 namespace ordkit::neural {
 namespace {
 
-constexpr Readout readout{.exceedance = chained_sigmoids, .native = count_above_half};
-
-class Corn final : public NetworkModel {
+class Corn final : public ChainHead {
 public:
   static constexpr About about{
       .name = "corn",
       .summary = "A network of conditional probabilities, each trained on the rows that reach it",
       .example = "corn(hidden=[32,16],epochs=30)",
-      .takes_weights = true,
-      .takes_categories = true,
       .state_version = 2};
+  static constexpr Readout readout{.exceedance = chained_sigmoids, .native = count_above_half};
 
   using Options = NetworkOptions;
 
-  Corn(const Options& options, const Dataset& data, const Context& context)
-      : NetworkModel(readout, ActiveTaskLoss(data.levels()), options, data, context) {}
+  Corn(const Options& /*options*/, const Dataset& data) : tasks_(data.levels() - 1) {}
 
-  Corn(Reader& in, const Context& /*context*/) : NetworkModel(readout, in) {}
+  /// The loss is averaged over the active pairs of row and task.
+  [[nodiscard]] Real terms(Real rank) const override { return min(rank + 1, tasks_); }
+
+private:
+  Real tasks_;
 };
 
 }  // namespace
 }  // namespace ordkit::neural
 
-ORDKIT_EXPORT(ordkit::neural::Corn)
+ORDKIT_EXPORT(ordkit::neural::Model<ordkit::neural::Corn>)

@@ -1,8 +1,7 @@
 // One forest whose splits reduce the ranked probability score (Epstein, 1969): the squared error
 // summed over all the indicators 1[y > k]. Each leaf holds a distribution over the levels, so the
 // cumulative probabilities cannot cross.
-#include "ordkit/sdk.hpp"
-#include "ordkit/trees/forests.hpp"
+#include "ordkit/trees.hpp"
 
 namespace ordkit::trees {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ordkit/linear/design.hpp"
+#include "ordkit/linear.hpp"
 #include "ordkit/sdk/row_sets.hpp"
 
 namespace ordkit::linear {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "marginal.hpp"
-#include "ordkit/linear/hypotheses.hpp"
+#include "ordkit/linear.hpp"
 
 namespace ordkit::linear {
 

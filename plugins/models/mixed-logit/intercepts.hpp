@@ -2,7 +2,7 @@
 #pragma once
 
 #include "groups.hpp"
-#include "ordkit/linear/fit.hpp"
+#include "ordkit/linear.hpp"
 #include "ordkit/report.hpp"
 
 namespace ordkit::linear {

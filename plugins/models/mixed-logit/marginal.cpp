@@ -3,8 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "ordkit/linear/cumulative.hpp"
-#include "ordkit/linear/interval.hpp"
+#include "ordkit/linear.hpp"
 
 namespace ordkit::linear {
 namespace {

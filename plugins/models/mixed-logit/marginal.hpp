@@ -7,8 +7,7 @@
 
 #include <memory>
 
-#include "ordkit/linear/distributions.hpp"
-#include "ordkit/linear/likelihood.hpp"
+#include "ordkit/linear.hpp"
 #include "precision.hpp"
 
 namespace ordkit::linear {

@@ -2,11 +2,7 @@
 // F^-1(P(y <= k)) = theta_k - x.w - the sum of the effects of the row's groups.
 #include "intercepts.hpp"
 #include "marginal.hpp"
-#include "ordkit/linear/cumulative.hpp"
-#include "ordkit/linear/hypotheses.hpp"
-#include "ordkit/linear/model.hpp"
-#include "ordkit/linear/summary.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/linear.hpp"
 
 namespace ordkit::linear {
 namespace {

@@ -2,8 +2,7 @@
 // each cumulative probability; their differences are clipped at 0 and scaled to sum to 1.
 #include <numeric>
 
-#include "ordkit/sdk.hpp"
-#include "ordkit/trees/forests.hpp"
+#include "ordkit/trees.hpp"
 
 namespace ordkit::trees {
 namespace {

@@ -2,10 +2,7 @@
 // Harrell (1990): F^-1(P(y <= k)) = (theta_k + n.b_k - x.w) / exp(s.z).
 #include <numeric>
 
-#include "ordkit/linear/cumulative.hpp"
-#include "ordkit/linear/model.hpp"
-#include "ordkit/linear/summary.hpp"
-#include "ordkit/sdk.hpp"
+#include "ordkit/linear.hpp"
 #include "proportional_odds.hpp"
 
 namespace ordkit::linear {

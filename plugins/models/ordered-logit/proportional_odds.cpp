@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "ordkit/linear/cumulative.hpp"
+#include "ordkit/linear.hpp"
 
 namespace ordkit::linear {
 namespace {

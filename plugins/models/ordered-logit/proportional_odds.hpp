@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "ordkit/linear/hypotheses.hpp"
+#include "ordkit/linear.hpp"
 
 namespace ordkit::linear {
 

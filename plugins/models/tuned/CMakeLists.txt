@@ -1,1 +1,1 @@
-ordkit_add_plugin(tuned space.cpp tuned.cpp UNITY LINK ordkit::search nlohmann_json::nlohmann_json)
+ordkit_add_plugin(tuned tuned.cpp LINK ordkit::search)

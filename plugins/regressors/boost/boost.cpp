@@ -1,8 +1,7 @@
 // Gradient boosting with squared error (Friedman, 2001), stopped early.
 #include <cmath>
 
-#include "ordkit/sdk.hpp"
-#include "ordkit/trees/booster.hpp"
+#include "ordkit/trees.hpp"
 
 namespace ordkit::trees {
 namespace {

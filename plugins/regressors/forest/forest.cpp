@@ -2,8 +2,7 @@
 // Geurts, Ernst and Wehenkel (2006).
 #include <numeric>
 
-#include "ordkit/sdk.hpp"
-#include "ordkit/trees/forests.hpp"
+#include "ordkit/trees.hpp"
 
 namespace ordkit::trees {
 namespace {

@@ -13,7 +13,7 @@
 #include "ordkit/context.hpp"
 #include "ordkit/matrix.hpp"
 #include "ordkit/scratch.hpp"
-#include "ordkit/simd/tile.hpp"
+#include "ordkit/simd.hpp"
 
 namespace ordkit::knn {
 

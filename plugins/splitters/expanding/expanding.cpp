@@ -1,5 +1,6 @@
 // Expanding windows (Tashman, 2000). The rows fall into `folds` + 1 periods of about equal size,
-// and each period but the first is tested after training on everything earlier.
+// and each period but the first is tested after training on everything earlier, or on a
+// rolling window of it.
 #include "ordkit/sdk.hpp"
 #include "ordkit/sdk/timeline.hpp"
 
@@ -8,18 +9,20 @@ namespace {
 
 class Expanding final : public Splitter {
 public:
-  static constexpr About about{
-      .name = "expanding",
-      .summary = "Tests consecutive periods, each trained on all earlier rows",
-      .takes_categories = true};
+  static constexpr About about{.name = "expanding",
+                               .summary = "Tests consecutive periods, each trained on earlier rows",
+                               .takes_categories = true};
 
   struct Options {
     std::size_t folds = 5;
     double gap = 0;
+    double window = 0;
 
     void declare(Parameters& parameters) {
       parameters.integer("folds", folds, "Test periods").range(1, 100);
       parameters.real("gap", gap, "Days (or units of a numeric time) left out before each period")
+          .range(0, 1e12);
+      parameters.real("window", window, "Days (or units) before the gap to train on; 0 for all")
           .range(0, 1e12);
     }
   };
@@ -47,7 +50,15 @@ public:
       if (known == 0) {
         throw Error("a gap of ", options_.gap, " leaves period ", period, " nothing to train on");
       }
-      split.folds.push_back({.train = timeline.rows(0, known),
+      const std::size_t forgotten =
+          options_.window > 0
+              ? timeline.dates_before(starts[period], options_.gap + options_.window)
+              : 0;
+      if (forgotten == known) {
+        throw Error("a window of ", options_.window, " days (or units of time) leaves period ",
+                    period, " nothing to train on");
+      }
+      split.folds.push_back({.train = timeline.rows(forgotten, known),
                              .test = timeline.rows(starts[period], starts[period + 1])});
     }
     if (folds < options_.folds) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "activation.hpp"
-#include "ordkit/neural/kernels.hpp"
+#include "kernels.hpp"
 
 namespace ordkit::neural {
 

@@ -2,15 +2,14 @@
 
 #include <functional>
 
-#include "ordkit/neural/trainer.hpp"
 #include "ordkit/simd/tile.hpp"
+#include "trainer.hpp"
 
 namespace ordkit::neural {
 
 template <class Use>
 void NetworkModel::each_row(MatrixView features, const Use& use) const {
   constexpr std::size_t rows_at_once = 8 * simd::tile_rows;
-  ScratchVector<double> q(levels() - 1);
   for (std::size_t first = 0; first < features.rows(); first += rows_at_once) {
     const std::size_t count = std::min(rows_at_once, features.rows() - first);
     ScratchVector<float> inputs(count * inputs_.width());
@@ -25,34 +24,37 @@ void NetworkModel::each_row(MatrixView features, const Use& use) const {
       if (std::ranges::any_of(logits, [](double z) { return std::isnan(z); })) {
         throw Error("the network's output is not a number");
       }
-      readout_.exceedance(logits, q);
-      use(first + i, logits, q);
+      use(first + i, logits);
     }
   }
 }
 
-NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+NetworkModel::NetworkModel(const Readout& readout, const Head& head, const NetworkOptions& options,
                            const Dataset& data, const Context& context)
-    : NetworkModel(readout, loss, options, data, EncodedRows(data, Encoding::network), context) {}
+    : NetworkModel(readout, head, options, data, EncodedRows(data, Encoding::network), context) {}
 
-NetworkModel::NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+NetworkModel::NetworkModel(const Readout& readout, const Head& head, const NetworkOptions& options,
                            const Dataset& data, const EncodedRows& encoded, const Context& context)
     : InPlaceModel(data.levels()),
       readout_(readout),
       // A paper's own rule knows no costs, and so could not be balanced.
       rule_(data.balanced && options.decision == Rule::native ? Rule::cost : options.decision),
-      decision_(rule_ == Rule::mode ? DecisionRule::mode : DecisionRule::cost, data),
+      decision_(rule_ == Rule::cost ? DecisionRule::cost : DecisionRule::mode, data),
       inputs_(encoded, options.bins),
       network_(inputs_.width(), options.hidden, levels() - 1 + readout.extra_outputs,
                readout.shared_score, options.activation),
-      report_(train(network_, loss, inputs_, options, data, encoded, context)) {
-  if (!data.detailed) return;
+      report_(train(network_, head, inputs_, options, data, encoded, context)) {
+  if ((readout.probabilities == nullptr) == (readout.exceedance == nullptr)) {
+    throw Error("its readout must give either probabilities or exceedance");
+  }
+  if (!data.detailed || readout.exceedance == nullptr) return;
   const std::size_t rows = std::min<std::size_t>(data.rows(), 2'000);
   double crossed = 0;
-  each_row(data.features.slice(0, rows),
-           [&](std::size_t /*row*/, std::span<const double> /*logits*/, std::span<const double> q) {
-             crossed += std::ranges::is_sorted(q, std::greater{}) ? 0 : 1;
-           });
+  std::vector<double> q(levels() - 1);
+  each_row(data.features.slice(0, rows), [&](std::size_t /*row*/, std::span<const double> logits) {
+    readout_.exceedance(logits, q);
+    crossed += std::ranges::is_sorted(q, std::greater{}) ? 0 : 1;
+  });
   report_.scalar("share of rows whose outputs cross", crossed / static_cast<double>(rows));
 }
 
@@ -68,15 +70,22 @@ NetworkModel::NetworkModel(const Readout& readout, Reader& in)
 void NetworkModel::predict_into(MatrixView features, const PredictionView& out,
                                 const Context& context) const {
   context.parallel_chunks(features.rows(), 2'048, [&](std::size_t begin, std::size_t end) {
-    each_row(features.slice(begin, end),
-             [&](std::size_t i, std::span<const double> logits, std::span<double> q) {
-               const Rank native = readout_.native(logits, q);
-               // Sorting mends a crossing, and only moves q closer to any truth that is in order.
-               if (!std::ranges::is_sorted(q, std::greater{})) std::ranges::sort(q, std::greater{});
-               const auto p = out.row(begin + i);
-               probabilities_from_exceedance(q, p);
-               out.ranks[begin + i] = rule_ == Rule::native ? native : decision_.choose(p);
-             });
+    each_row(features.slice(begin, end), [&](std::size_t i, std::span<const double> logits) {
+      const std::span<double> p = out.row(begin + i);
+      const bool is_cumulative = readout_.exceedance != nullptr;
+      const std::span<double> written = p.first(p.size() - (is_cumulative ? 1 : 0));
+      (is_cumulative ? readout_.exceedance : readout_.probabilities)(logits, written);
+      const bool has_own_rule = rule_ == Rule::native && readout_.native != nullptr;
+      if (has_own_rule) out.ranks[begin + i] = readout_.native(logits, written);
+      if (is_cumulative) {
+        // Sorting mends a crossing, and only moves q closer to any truth that is in order.
+        if (!std::ranges::is_sorted(written, std::greater{})) {
+          std::ranges::sort(written, std::greater{});
+        }
+        probabilities_from_exceedance(written, p);
+      }
+      if (!has_own_rule) out.ranks[begin + i] = decision_.choose(p);
+    });
   });
 }
 

@@ -1,9 +1,9 @@
-#include "ordkit/neural/pass.hpp"
+#include "pass.hpp"
 
 #include <bit>
 
 #include "activation.hpp"
-#include "ordkit/neural/kernels.hpp"
+#include "kernels.hpp"
 
 namespace ordkit::neural {
 namespace {
@@ -95,19 +95,20 @@ void Pass::forward(float dropout) {
   output_layer();
 }
 
-LossSum Pass::measure(const Loss& loss) {
+LossSum Pass::measure(const Head& head) {
   Floats total{};
   Floats terms{};
   for (std::size_t row = 0; row < batch_; row += lanes) {
-    const Floats rank = simd::load(&ranks_[row]);
+    const Real rank(simd::load(&ranks_[row]));
     const Floats weight = simd::load(&weights_[row]);
     for (std::size_t k = 0; k < logits_.size(); ++k) {
-      logits_[k] = simd::load(&values_.back()[k * batch_ + row]);
+      logits_[k] = Real(simd::load(&values_.back()[k * batch_ + row]));
+      logit_gradients_[k] = 0;
     }
-    total += weight * loss(logits_, rank, logit_gradients_);
-    terms += weight * loss.terms(rank);
+    total += weight * head.loss(logits_, rank, logit_gradients_).lanes();
+    terms += weight * head.terms(rank).lanes();
     for (std::size_t k = 0; k < logits_.size(); ++k) {
-      simd::store(&deltas_.back()[k * batch_ + row], weight * logit_gradients_[k]);
+      simd::store(&deltas_.back()[k * batch_ + row], weight * logit_gradients_[k].lanes());
     }
   }
   terms_ = simd::sum(terms);

@@ -1,35 +1,25 @@
-#include "ordkit/neural/trainer.hpp"
+#include "trainer.hpp"
 
 #include <functional>
 #include <limits>
 #include <numbers>
 #include <optional>
 
-#include "ordkit/neural/adamw.hpp"
-#include "ordkit/neural/pass.hpp"
+#include "adamw.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "ordkit/sdk/levels.hpp"
+#include "ordkit/simd/losses.hpp"
+#include "pass.hpp"
 
 namespace ordkit::neural {
 namespace {
 
-/// P(y > k) in the training rows, kept strictly falling by half a row at every level.
-std::vector<double> prior_exceedance(const Dataset& data) {
-  const double half_row = total_weight(data) / static_cast<double>(2 * data.rows());
-  const std::vector<double> weights = level_weights(data);
-  const double total = total_weight(data) + half_row * static_cast<double>(data.levels());
-  std::vector<double> q(data.levels() - 1);
-  double above = 0;
-  for (std::size_t k = q.size(); k > 0; --k) q[k - 1] = above += (weights[k] + half_row) / total;
-  return q;
-}
-
 class Trainer {
 public:
-  Trainer(Network& network, const Loss& loss, const Inputs& inputs, const NetworkOptions& options,
+  Trainer(Network& network, const Head& head, const Inputs& inputs, const NetworkOptions& options,
           const Dataset& data, const EncodedRows& encoded)
       : network_(network),
-        loss_(loss),
+        head_(head),
         options_(options),
         data_(data),
         inputs_(inputs),
@@ -47,12 +37,14 @@ public:
     for (std::size_t i = 0; i < data.rows(); ++i) {
       encoded.write_continuous(i, continuous_.data() + i * width_);
     }
-    network.initialise(loss.prior_logits(prior_exceedance(data)), random_);
+    std::vector<float> logits(network.logits());
+    head.start(simd::prior_exceedance(data), logits);
+    network.initialise(logits, random_);
     training_curve_.reserve(epochs_);
     held_out_curve_.reserve(epochs_);
   }
 
-  Report run(const Context& context) {
+  void run(const Context& context, Report& report) {
     const bool stops_early = !rows_.test.empty();
     const double untrained =
         evaluate(std::span(rows_.train).first(std::min<std::size_t>(rows_.train.size(), 2'000)));
@@ -73,7 +65,7 @@ public:
     }
     check_convergence(untrained);
     if (stops_early) std::ranges::copy(best_, network_.parameters().begin());
-    return report(best_epoch);
+    describe(best_epoch, report);
   }
 
   [[nodiscard]] const std::vector<double>& held_out_curve() const { return held_out_curve_; }
@@ -134,7 +126,7 @@ private:
       load_batch(std::span(rows_.train).subspan(begin, end - begin));
       prefetch(std::span(rows_.train).subspan(end, std::min(batch_, rows - end)));
       pass_.forward(options_.dropout);
-      sum += pass_.measure(loss_);
+      sum += pass_.measure(head_);
       pass_.backward(gradient_);
       optimiser_.step(network_, gradient_,
                       rate(static_cast<double>(epoch * steps + step) / all_steps),
@@ -153,12 +145,12 @@ private:
     for (std::size_t begin = 0; begin < rows.size(); begin += pass_.capacity()) {
       load_batch(rows.subspan(begin, std::min(pass_.capacity(), rows.size() - begin)));
       pass_.forward();
-      sum += pass_.measure(loss_);
+      sum += pass_.measure(head_);
     }
     return sum.mean();
   }
 
-  [[nodiscard]] Report report(std::size_t best_epoch) const {
+  void describe(std::size_t best_epoch, Report& report) const {
     Series curve{.name = "learning curve",
                  .x_label = "epoch",
                  .y_label = "loss",
@@ -166,7 +158,6 @@ private:
     while (curve.x.size() < training_curve_.size()) {
       curve.x.push_back(static_cast<double>(curve.x.size() + 1));
     }
-    Report report;
     report.scalar("epochs", training_curve_.size());
     if (!rows_.test.empty()) {
       curve.lines.push_back({"held out", held_out_curve_});
@@ -174,11 +165,11 @@ private:
     } else if (options_.patience > 0) {
       report.note("The rows are too few to hold any out, so training did not stop early.");
     }
-    return report.series(curve);
+    report.series(curve);
   }
 
   Network& network_;
-  const Loss& loss_;
+  const Head& head_;
   const NetworkOptions& options_;
   const Dataset& data_;
   const Inputs& inputs_;
@@ -203,7 +194,7 @@ std::size_t epochs_for(std::size_t rows) {
 
 /// With many inputs and much noise, a network soon learns its rows by heart. A short run on
 /// held-out rows shows it, and how many epochs are then enough.
-std::optional<std::size_t> epochs_before_overfitting(Network network, const Loss& loss,
+std::optional<std::size_t> epochs_before_overfitting(Network network, const Head& head,
                                                      const Inputs& inputs, NetworkOptions options,
                                                      const Dataset& data,
                                                      const EncodedRows& encoded,
@@ -212,8 +203,9 @@ std::optional<std::size_t> epochs_before_overfitting(Network network, const Loss
   options.epochs = 20;
   options.patience = 8;
   options.schedule = Schedule::constant;
-  Trainer trial(network, loss, inputs, options, data, encoded);
-  trial.run(context);
+  Trainer trial(network, head, inputs, options, data, encoded);
+  Report unread;
+  trial.run(context, unread);
   const std::vector<double>& curve = trial.held_out_curve();
   const auto best = std::ranges::min_element(curve);
   if (curve.end() - best <= static_cast<std::ptrdiff_t>(options.patience) ||
@@ -225,17 +217,21 @@ std::optional<std::size_t> epochs_before_overfitting(Network network, const Loss
 
 }  // namespace
 
-Report train(Network& network, const Loss& loss, const Inputs& inputs, NetworkOptions options,
+Report train(Network& network, const Head& head, const Inputs& inputs, NetworkOptions options,
              const Dataset& data, const EncodedRows& encoded, const Context& context) {
   constexpr std::size_t worth_a_trial = 60;
+  Report report;
+  simd::check_gradient(std::bind_front(&Head::loss, &head), network.logits(), data, context,
+                       report);
   const bool picks_epochs = options.epochs == 0;
   if (picks_epochs) options.epochs = epochs_for(data.rows());
   if (picks_epochs && options.patience == 0 && options.epochs >= worth_a_trial) {
-    options.epochs = epochs_before_overfitting(network, loss, inputs, options, data, encoded,
+    options.epochs = epochs_before_overfitting(network, head, inputs, options, data, encoded,
                                                context.part("", 0))
                          .value_or(options.epochs);
   }
-  return Trainer(network, loss, inputs, options, data, encoded).run(context);
+  Trainer(network, head, inputs, options, data, encoded).run(context, report);
+  return report;
 }
 
 }  // namespace ordkit::neural

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "grow.hpp"
 #include "ordkit/scratch.hpp"
 #include "ordkit/sdk/random.hpp"
-#include "ordkit/trees/grow.hpp"
 #include "walk.hpp"
 
 namespace ordkit::trees {

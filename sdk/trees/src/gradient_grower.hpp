@@ -3,9 +3,9 @@
 
 #include <mutex>
 
+#include "feature_draw.hpp"
+#include "gradient_splits.hpp"
 #include "ordkit/trees/booster.hpp"
-#include "ordkit/trees/feature_draw.hpp"
-#include "ordkit/trees/gradient_splits.hpp"
 
 namespace ordkit::trees {
 

@@ -1,10 +1,10 @@
-#include "ordkit/trees/grow.hpp"
+#include "grow.hpp"
 
 #include <deque>
 
+#include "best_splits.hpp"
 #include "level_bounds.hpp"
-#include "ordkit/trees/best_splits.hpp"
-#include "ordkit/trees/random_splits.hpp"
+#include "random_splits.hpp"
 
 namespace ordkit::trees {
 namespace {

@@ -123,6 +123,44 @@ TEST_F(Experiment, AKilledRunResumesToTheSameResults) {
   EXPECT_EQ(results(resumed.folder), results(run(models, folder / "unbroken").folder));
 }
 
+TEST_F(Experiment, ARepeatIsTheRunOfItsSeedAndMoreRepeatsReuseIt) {
+  const std::string study = R"("splits": "holdout", "models": "forest(trees=5)+round", )";
+  EXPECT_EQ(run(study + R"("seed": 7)").fitted, 2);
+  EXPECT_EQ(run(study + R"("seed": 7, "repeats": 2)").fitted, 2);
+  const auto outcome = run(study + R"("seed": 7, "repeats": 3)");
+  EXPECT_EQ(outcome.fitted, 2);
+  EXPECT_EQ(cells_of(read(outcome.folder / "results.csv")).back().back(), "9");
+  const fs::path files = outcome.folder / "predictions/rows-holdout";
+  const std::string last = read(files / "seed-9/forest-trees-5-round.csv");
+  EXPECT_NE(last, read(files / "seed-8/forest-trees-5-round.csv"));
+  static_cast<void>(run(study + R"("seed": 9)"));
+  EXPECT_EQ(last, read(files / "forest-trees-5-round.csv"));
+  EXPECT_FALSE(fs::exists(files / "seed-9"));
+}
+
+TEST_F(Experiment, ADataSetCountsOnceAndAModelThatFailsIsNotRanked) {
+  fs::create_directory(folder / "other");
+  folder.write("other/rows.csv", sample_csv());
+  fs::copy(built_path("fixtures/plugins/faulty.so"), folder / "plugins");
+  const auto run_on = [&](const std::string& paths) {
+    const std::string file = folder.write(
+        "many.json",
+        concat(
+            R"({"data": {"target": "y", "path": )", paths,
+            R"j(}, "splits": ["holdout", "kfold(2)"], "models": ["ridge+round", "faulty(throws)", "knn(1)+round"]})j"));
+    return lab::run_experiment(file, {}, Runtime({.folders = plugin_folders({folder / "plugins"})}),
+                               {});
+  };
+  const Json summary = parse_json(run_on(R"(["rows.csv", "other/rows.csv"])").summary);
+  EXPECT_EQ(summary["data_sets"], 2);
+  EXPECT_EQ(summary["rows"].size(), 4);
+  EXPECT_EQ(summary["rows"][3]["data_set"], "rows (2)");
+  EXPECT_EQ(summary["mean_ranks"].size(), 2);
+  EXPECT_THAT(summary["verdict"].get<std::string>(), mentions("too few data sets"));
+  EXPECT_THAT(error_of([&] { run_on(R"(["rows.csv", "other/../rows.csv"])"); }),
+              mentions("$.data.path[1]", "listed already"));
+}
+
 TEST_F(Experiment, ErrorsGiveTheirPathBeforeAnyWork) {
   const auto error = [&](const std::string& rest) {
     return error_of([&] { static_cast<void>(run(rest)); });
@@ -132,6 +170,9 @@ TEST_F(Experiment, ErrorsGiveTheirPathBeforeAnyWork) {
       mentions("$.models[1].mappers[1]", "'exact'"));
   EXPECT_THAT(error(R"("modles": [])"), mentions("$.modles", "'models'"));
   EXPECT_THAT(error(R"("metrics": ["mae", "kappa"])"), mentions("$.metrics[1]"));
+  EXPECT_THAT(error(R"("repeats": 0)"), mentions("$.repeats", "from 1"));
+  EXPECT_THAT(error(R"j("splits": ["kfold", "kfold(folds=5)"])j"),
+              mentions("$.splits", "twice", "repeats"));
   EXPECT_THAT(error(R"("seed": "one")"), mentions("$.seed"));
   EXPECT_THAT(error(R"("splits": ["kfold", "by-group"])"), mentions("$.data", "with \"group\""));
   EXPECT_THAT(error(R"("seed": 1, "seed": 2)"), mentions("twice"));

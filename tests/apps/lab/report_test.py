@@ -74,7 +74,8 @@ def open_page(browser, path):
         return [...document.querySelectorAll("canvas")].map((canvas) => canvas.getContext("2d")
             .getImageData(0, 0, canvas.width, canvas.height)
             .data.filter((byte) => byte).length);""")
-    assert min(inked) > 5000
+    assert all(ink > 5000 for ink in inked)
+    assert inked or browser.execute_script("return document.querySelector('svg') !== null")
     return browser.execute_script("return document.body.innerText")
 
 
@@ -179,4 +180,34 @@ def test_an_experiment_has_a_tab_for_each_comparison(browser, table, tmp_path):
     assert "5 folds of expanding" in open_page(browser, tmp_path / "study-results/report.html")
     browser.execute_script("document.querySelectorAll('nav button')[1].click()")
     assert "1 fold of chronological" in browser.execute_script("return document.body.innerText")
+    assert browser.get_log("browser") == []
+
+
+def test_several_data_sets_open_on_a_diagram_of_their_ranks(browser, table, tmp_path):
+    data = [
+        {"path": "rows.csv", "name": ATTACK, "target": "y", "levels": LEVELS, "ignore": ignored}
+        for ignored in ([], "day", "site")
+    ]
+    models = ["ridge+exact", "knn(k=1)+round", "ordered-logit"]
+    experiment = {"data": data, "splits": "holdout", "repeats": 2, "models": models}
+    (tmp_path / "study.json").write_text(json.dumps(experiment))
+    ordkit("run", tmp_path / "study.json")
+    summary = json.loads((tmp_path / "study-results/results.json").read_text())["summary"]
+    text = open_page(browser, tmp_path / "study-results/report.html")
+    score = summary["rows"][2]["scores"]["ordered-logit"]
+    for part in (
+        summary["verdict"],
+        f"{ATTACK} (3)",
+        f"{score['mean']:.3f} \u00b1{score['sd']:.3f}",
+        "corrected p",
+    ):
+        assert part in text
+
+    lines = browser.execute_script("""return [...document.querySelectorAll("polyline")]
+        .map((line) => [...line.points].map((point) => point.x));""")
+    left, right = lines[0]
+    ranks = [1 + 2 * (xs[0] - left) / (right - left) for xs in lines if len(xs) == 3]
+    assert ranks == pytest.approx(list(summary["mean_ranks"].values()), abs=1e-4)
+    browser.execute_script("document.querySelectorAll('nav button')[3].click()")
+    assert "seed 0, the first of 2" in browser.execute_script("return document.body.innerText")
     assert browser.get_log("browser") == []

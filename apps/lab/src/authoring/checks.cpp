@@ -22,6 +22,8 @@ void expect(bool condition, std::string_view otherwise) {
   if (!condition) throw Error(otherwise);
 }
 
+[[noreturn]] void skip(std::string_view reason) { throw Error(skip_mark, reason); }
+
 template <class Body>
 bool fails(const Body& body) {
   try {
@@ -171,13 +173,27 @@ void monotone(const Subject& subject) {
   }
 }
 
+/// The families do the comparing, since only they can call a loss. They warn before they train.
+void gradient(const Subject& subject) {
+  const auto job = subject.job();
+  std::string report;
+  const bool has_failed =
+      fails([&] { report = subject.fit(subject.sample(), job->context()).report(); });
+  for (const auto& [severity, text] : job->messages()) {
+    expect(text.find("the gradient is not") == std::string::npos, text);
+  }
+  if (has_failed) skip("the fit failed");
+  if (report.find("gradient_agrees") == std::string::npos) skip("it has no loss of a family's");
+}
+
 void intervals(const Subject& subject) {
   const Sample sample = subject.sample();
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   const Intervals* const given = fitted.intervals();
+  if (given == nullptr) skip("it has none");
   const Answer answer = fitted.answer(sample.queries, job->context());
-  for (std::size_t i = 0; given != nullptr && i < answer.rows(); ++i) {
+  for (std::size_t i = 0; i < answer.rows(); ++i) {
     const auto rank = static_cast<Rank>(answer(i, 0));
     Interval inner{rank, rank};
     for (const double coverage : {0.1, 0.5, 0.8, 0.95, 0.9999}) {
@@ -346,7 +362,10 @@ constexpr std::array checks{
           "finite scores, cuts in order, ranks on the scale, probabilities that sum to 1, or folds "
           "with no row on both sides",
           "give one answer for each row and level, also for rows far from the training rows",
-          always, valid_outputs},
+          always, valid_outputs, true},
+    Check{"gradient", "a gradient that agrees with finite differences of the loss",
+          "set gradient[k] to the derivative of the value that loss returns, by z[k]",
+          if_it_predicts, gradient, true},
     Check{"save and load", "a loaded copy that answers and saves exactly as the original does",
           "write every field that prediction uses, and read the fields in the same order",
           if_fitted, save_and_load},
@@ -364,7 +383,7 @@ constexpr std::array checks{
     Check{"monotone columns",
           "no score, level or P(y > k) that falls in a column's direction, or a refusal",
           "follow data.direction(column), or leave keeps_monotone unset", if_it_predicts, monotone},
-    Check{"intervals", "none, or ones that hold the prediction and grow with the coverage",
+    Check{"intervals", "intervals that hold the prediction and grow with the coverage",
           "start from the predicted rank, and only add levels; ConformalIntervals does",
           if_it_predicts, intervals},
     Check{"missing values", "valid outputs with NaN among the features, when fitting or predicting",

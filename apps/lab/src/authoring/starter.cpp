@@ -24,17 +24,33 @@ void check_name(const std::string& name, const Registry& registry) {
   if (registry.has(name)) throw UsageError("a plugin named ", quote(name), " is installed already");
 }
 
-std::string usage_of(const std::string& name, Kind kind) {
-  const std::array<std::string, kind_names.size()> options{
-      concat("--models ", name, "+dijkstra"), concat("--models knn+", name),
-      concat("--models ", name), concat("--split ", name)};
-  return options[static_cast<std::size_t>(kind)];
+struct Starter {
+  std::string kind;
+  std::string_view noun;
+  std::string_view usage;
+  std::string_view linking;
+};
+
+const Starter& starter_for(std::string_view kind) {
+  static const std::array<Starter, 7> starters{
+      {{"regressor", "regressor", "--models @NAME@+dijkstra", ""},
+       {"mapper", "mapper", "--models knn+@NAME@", ""},
+       {"model", "model", "--models @NAME@", ""},
+       {"splitter", "splitter", "--split @NAME@", ""},
+       {"network", "network head", "--models @NAME@ corn", " TUNED LINK ordkit::neural"},
+       {"boosting", "boosting loss", "--models @NAME@ ordinal-boost", " TUNED LINK ordkit::trees"},
+       {"search", "search strategy", "--models '@NAME@(knn+round)' 'tuned(knn+round)'",
+        " LINK ordkit::search"}}};
+  std::vector<std::string> kinds(starters.size());
+  std::ranges::transform(starters, kinds.begin(), &Starter::kind);
+  return starters.at(parse_enum<std::size_t>("kind", kind, kinds));
 }
 
 }  // namespace
 
-std::string write_starter(const std::string& name, Kind kind, const std::filesystem::path& parent,
-                          const Registry& registry) {
+std::string write_starter(const std::string& name, std::string_view kind,
+                          const std::filesystem::path& parent, const Registry& registry) {
+  const Starter& starter = starter_for(kind);
   check_name(name, registry);
   const std::filesystem::path folder = parent / name;
   if (std::filesystem::exists(folder)) {
@@ -42,15 +58,15 @@ std::string write_starter(const std::string& name, Kind kind, const std::filesys
   }
   std::filesystem::create_directory(folder);
 
-  const std::string usage = usage_of(name, kind);
+  const std::string usage = fill_in(starter.usage, {{"NAME", name}});
   const std::map<std::string_view, std::string_view> values{
-      {"NAME", name}, {"KIND", name_of(kind)}, {"USAGE", usage}};
-  write_file(folder / (name + ".cpp"), fill_in(resource(concat(name_of(kind), ".cpp")), values));
+      {"NAME", name}, {"KIND", starter.noun}, {"LINKING", starter.linking}, {"USAGE", usage}};
+  write_file(folder / (name + ".cpp"), fill_in(resource(starter.kind + ".cpp"), values));
   write_file(folder / "CMakeLists.txt", fill_in(resource("CMakeLists.txt.in"), values));
   write_file(folder / "README.md", fill_in(resource("README.md.in"), values));
-  return concat("Wrote the ", name_of(kind), " ", name, "/", name,
+  return concat("Wrote the ", starter.noun, " ", name, "/", name,
                 ".cpp. To build and check it:\n\n  cd ", name,
-                "\n  cmake -B build && cmake --build build\n  ordkit check build/plugins/", name,
+                "\n  cmake -B build && cmake --build build -j\n  ordkit check build/plugins/", name,
                 ".so\n");
 }
 

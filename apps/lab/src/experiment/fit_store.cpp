@@ -72,7 +72,8 @@ fs::path FitStore::file_for(const std::string& spec, std::size_t fold) const {
   const FitOptions& fit = study_.options.fit;
   Writer key;
   key.write(data_fingerprint_, study_.design.folds[fold].train, study_.design.folds[fold].test,
-            fold, study_.design.folds.size(), spec, fit.inner_split, fit.seed, fit.balance);
+            fold, study_.design.folds.size(), spec, fit.inner_split, fit.seed, fit.balance,
+            study_.options.explain);
   return folder_ / checksum(key.bytes());
 }
 

@@ -1,6 +1,7 @@
 #include "experiment/plan.hpp"
 
 #include <cctype>
+#include <set>
 
 #include "experiment/node.hpp"
 #include "io/files.hpp"
@@ -12,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_models = 1'000;
+constexpr std::size_t most_repeats = 10'000;
 
 void check_count(const Node& node, std::size_t count) {
   if (count > most_models) {
@@ -71,7 +73,42 @@ struct DataSet {
   TableOptions table{};
   bool balance = false;
   std::vector<std::string> splits{};  ///< One empty spec stands for the default.
+  std::string unique_name{};
 };
+
+std::vector<Node> paths_of(const Node& data_set) {
+  data_set.allow({"path",        "name",       "test",      "splits",      "target",   "levels",
+                  "time",        "group",      "weight",    "weight_kind", "features", "ignore",
+                  "categorical", "cost",       "balance",   "dates",       "decimal",  "encoding",
+                  "missing",     "increasing", "decreasing"});
+  std::vector<Node> paths = data_set.at("path").items();
+  for (const char* key : {"name", "test"}) {
+    if (const auto own = data_set.find(key); own && paths.size() > 1) {
+      own->refuse("this goes with one path, not a list of them");
+    }
+  }
+  return paths;
+}
+
+/// One that is listed twice would count twice in the tests over data sets.
+void add_once(DataSet set, const Node& path, std::vector<DataSet>& sets) {
+  const auto settings = [](const DataSet& each) {
+    nlohmann::json in_any_order = each.node.json();
+    for (const char* key : {"path", "name"}) in_any_order.erase(key);
+    return in_any_order;
+  };
+  for (const DataSet& other : sets) {
+    if (fs::equivalent(other.path, set.path) && settings(other) == settings(set)) {
+      path.refuse(concat("this data set is listed already, in ", other.node.path()));
+    }
+  }
+  set.unique_name = set.name;
+  const auto is_taken = [&](const DataSet& other) { return other.unique_name == set.unique_name; };
+  for (int number = 2; std::ranges::any_of(sets, is_taken); ++number) {
+    set.unique_name = concat(set.name, " (", number, ")");
+  }
+  sets.push_back(std::move(set));
+}
 
 class PlanReader {
 public:
@@ -85,13 +122,23 @@ public:
         root_(plan_.source, "$") {}
 
   Plan read() && {
-    root_.allow({"data", "models", "splits", "metrics", "inner_split", "seed", "output"});
+    root_.allow(
+        {"data", "models", "splits", "metrics", "inner_split", "seed", "repeats", "output"});
     const fs::path default_output = plan_.inputs[0].stem().string() + "-results";
     plan_.output =
         options_.output.empty() ? folder_ / root_.text("output", default_output) : options_.output;
     const CompareOptions compare = read_compare_options();
     std::vector<DataSet> sets;
-    for (const Node& node : root_.at("data").items()) sets.push_back(read_data_set(node));
+    for (const Node& node : root_.at("data").items()) {
+      for (const Node& path : paths_of(node)) add_once(read_data_set(node, path), path, sets);
+    }
+    if (const auto repeats = root_.find("repeats")) {
+      const Json& count = repeats->json();
+      if (!count.is_number_unsigned() || count == 0 || count > most_repeats) {
+        repeats->refuse(concat("expected a whole number from 1 to ", most_repeats));
+      }
+      plan_.repeats = count;
+    }
     for (const DataSet& set : sets) set.node.blame([&] { add_studies(set, compare); });
     return std::move(plan_);
   }
@@ -129,15 +176,8 @@ private:
     return path;
   }
 
-  DataSet read_data_set(const Node& node) {
-    node.allow({"path",        "name",       "test",      "splits",      "target",   "levels",
-                "time",        "group",      "weight",    "weight_kind", "features", "ignore",
-                "categorical", "cost",       "balance",   "dates",       "decimal",  "encoding",
-                "missing",     "increasing", "decreasing"});
-    DataSet set{.node = node,
-                .path = input(node.at("path")),
-                .balance = node.flag("balance"),
-                .splits = {""}};
+  DataSet read_data_set(const Node& node, const Node& path) {
+    DataSet set{.node = node, .path = input(path), .balance = node.flag("balance"), .splits = {""}};
     set.name = node.text("name", set.path.stem());
     set.table = {
         .target = node.at("target").text(),
@@ -173,6 +213,15 @@ private:
     }
     if (const auto splits = node.find("splits") ? node.find("splits") : root_.find("splits")) {
       set.splits = read_specs(*splits, Kind::splitter, runtime_.registry());
+      std::set<std::string> seen;
+      for (const std::string& split : set.splits) {
+        if (!seen.insert(resolve_spec(split, Kind::splitter, runtime_.registry()).text(true))
+                 .second) {
+          splits->refuse(concat(
+              split,
+              R"( is listed twice, and would split the same way twice; for other seeds, give "repeats")"));
+        }
+      }
     }
     return set;
   }
@@ -183,27 +232,20 @@ private:
     TableOptions options = set.table;
     options.models = compare.models;
     Table table = read_table(set.path, options, reading.context());
-    const auto add = [&](const auto& make_design) {
-      const Job splitting(runtime_, observer_);
-      Design design = make_design(splitting.context());
-      const std::string name =
-          concat(set.name, ", ", design.splitter.empty() ? "test file" : design.splitter);
-      std::vector<Message> messages = reading.messages();
-      std::ranges::copy(splitting.messages(), std::back_inserter(messages));
-      plan_.studies.push_back({name, unique_file_name(name, folders_), std::move(design), compare,
-                               std::move(messages)});
+    const auto add = [&](Design design) {
+      const std::string split = design.splitter.empty() ? "test file" : design.splitter;
+      plan_.studies.push_back({set.unique_name, concat(set.unique_name, ", ", split),
+                               unique_file_name(concat(set.name, ", ", split), folders_),
+                               std::move(design), compare, reading.messages()});
     };
     if (!set.test.empty()) {
-      add([&](const Context& context) {
-        return Design::held_out(std::move(table), set.test, set.table, context);
-      });
+      add(Design::held_out(std::move(table), set.test, set.table, reading.context()));
       return;
     }
     const auto shared = std::make_shared<const Table>(std::move(table));
     for (const std::string& split : set.splits) {
-      add([&](const Context& context) {
-        return Design::split(shared, split, compare.fit.seed, context);
-      });
+      const Job splitting(runtime_, observer_);
+      add(Design::split(shared, split, compare.fit.seed, splitting.context()));
     }
   }
 
@@ -217,6 +259,19 @@ private:
 };
 
 }  // namespace
+
+Study Study::repeated(std::size_t repeat, const Context& context) const {
+  for (const auto& [severity, text] : messages) {
+    severity == Severity::warning ? context.warn(text) : context.note(text);
+  }
+  Study study = *this;
+  study.options.fit.seed += repeat;
+  study.options.explain = repeat == 0;
+  if (!design.splitter.empty()) {
+    study.design = Design::split(design.train, design.splitter, study.options.fit.seed, context);
+  }
+  return study;
+}
 
 OptionNames keys_for_flags() {
   OptionNames names{{"--split", R"("splits")"}, {"--weight-kind", R"("weight_kind":)"}};

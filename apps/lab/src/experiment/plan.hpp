@@ -13,11 +13,15 @@ namespace ordkit::lab {
 
 /// One data set under one split.
 struct Study {
+  std::string data_set;
   std::string name;
-  std::string folder;  ///< For its predictions.
+  std::filesystem::path folder;  ///< For its predictions.
   Design design;
   CompareOptions options;
-  std::vector<Message> messages;  ///< From reading and splitting the data.
+  std::vector<Message> messages;  ///< From reading the data.
+
+  /// The same under the seed that lies `repeat` further on. Only the first keeps reports.
+  [[nodiscard]] Study repeated(std::size_t repeat, const Context& context) const;
 };
 
 struct Plan {
@@ -25,6 +29,7 @@ struct Plan {
   std::filesystem::path output{};
   std::vector<std::filesystem::path> inputs{};  ///< The experiment file first.
   std::vector<std::string> metrics{};
+  std::size_t repeats = 1;
   std::vector<Study> studies{};
 };
 

@@ -52,7 +52,10 @@ PredictionFiles::PredictionFiles(fs::path folder, std::vector<fs::path> inputs)
     const auto is_this_file = [&](const fs::path& input) { return fs::equivalent(input, file); };
     if (std::ranges::any_of(inputs_, is_this_file)) continue;
     fs::remove(file);
-    if (fs::is_empty(file.parent_path())) fs::remove(file.parent_path());
+    for (fs::path parent = file.parent_path(); parent != folder_ && fs::is_empty(parent);
+         parent = parent.parent_path()) {
+      fs::remove(parent);
+    }
   }
 }
 
@@ -63,7 +66,14 @@ void PredictionFiles::write(const fs::path& name, const Design& design,
   OutputFile file(path, inputs_);
   write_rows(file, design, results);
   file.commit();
-  checksums_[name.string()] = file_checksum(path);
+  std::string sum = file_checksum(path);
+  const std::scoped_lock lock(mutex_);
+  checksums_[name.string()] = std::move(sum);
+}
+
+void PredictionFiles::record() {
+  const std::scoped_lock lock(mutex_);
+  if (checksums_.empty()) return;
   write_file(folder_ / ledger_name, dump_json(checksums_, 2) + '\n');
 }
 

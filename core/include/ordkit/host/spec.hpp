@@ -19,6 +19,10 @@ struct Setting {
   std::vector<double> numbers{};
   std::vector<std::string> texts{};  ///< Words, or the text of each child.
   std::vector<Spec> children;
+  /// For a search to choose from: "uniform" or "loguniform" with two ends, or "choice" with any
+  /// number of values. The setting itself then has its default.
+  std::string range{};
+  std::vector<Setting> range_values{};
 
   /// As it is written in a spec.
   [[nodiscard]] std::string text(bool with_defaults = false) const;

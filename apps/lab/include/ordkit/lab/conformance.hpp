@@ -18,6 +18,7 @@ struct CheckResult {
   std::string found{};  ///< What went wrong, or why the check does not apply.
   std::string expected{};
   std::string remedy{};
+  std::string cause{};  ///< Another check whose failure may explain this one's.
 };
 
 /// `plugin` is the path of a library, a plugin's name (its example spec is fitted), or a spec.

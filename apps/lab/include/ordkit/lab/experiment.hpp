@@ -26,9 +26,11 @@ struct ExperimentOutcome {
   std::size_t fitted = 0;
   std::size_t reused = 0;
   std::vector<std::string> failures{};
+  std::string summary{};  ///< JSON, if there are several data sets or seeds.
 };
 
-/// Checks the whole file and its data before the first fit. `on_comparison` gets each one's JSON.
+/// Checks the whole file and its data before the first fit. `on_comparison` gets each one's JSON,
+/// unless it is one of several repeats.
 ExperimentOutcome run_experiment(const std::filesystem::path& file,
                                  const ExperimentOptions& options, const Runtime& runtime,
                                  const Observer& observer,

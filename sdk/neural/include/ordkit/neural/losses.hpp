@@ -1,137 +1,121 @@
-// The losses of the five heads. t_k is 1[y > k], and q_k its probability.
+// Parts to make heads of. t_k is 1[y > k], and q_k its probability.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "ordkit/neural/head.hpp"
-#include "ordkit/simd/functions.hpp"
+#include "ordkit/neural/options.hpp"
+#include "ordkit/sdk/probabilities.hpp"
 
 namespace ordkit::neural {
 
+inline double sigmoid(double z) { return 1 / (1 + std::exp(-z)); }
+inline float logit(double p) { return static_cast<float>(std::log(p / (1 - p))); }
+
+/// For a logit for each level.
+inline void softmax_of(std::span<const double> z, std::span<double> p) {
+  std::ranges::copy(z, p.begin());
+  softmax(p);
+}
+
 /// q_k = sigmoid(z_k).
-inline void independent_sigmoids(std::span<const double> logits, std::span<double> q) {
-  std::ranges::transform(logits, q.begin(), sigmoid);
+inline void independent_sigmoids(std::span<const double> z, std::span<double> q) {
+  std::ranges::transform(z, q.begin(), sigmoid);
 }
 
 /// q_k = the product of sigmoid(z_j) for j <= k, where sigmoid(z_j) = P(y > j | y >= j).
-inline void chained_sigmoids(std::span<const double> logits, std::span<double> q) {
+inline void chained_sigmoids(std::span<const double> z, std::span<double> q) {
   double product = 1;
-  for (std::size_t k = 0; k < q.size(); ++k) q[k] = product *= sigmoid(logits[k]);
+  for (std::size_t k = 0; k < q.size(); ++k) q[k] = product *= sigmoid(z[k]);
 }
 
-/// The sum of lambda_k BCE(sigmoid(z_k), t_k).
-class ThresholdLoss final : public Loss {
-public:
-  explicit ThresholdLoss(std::vector<float> lambda) : lambda_(std::move(lambda)) {}
+inline Rank count_above_half(std::span<const double> /*z*/, std::span<const double> q) {
+  return static_cast<Rank>(std::ranges::count_if(q, [](double p) { return p > 0.5; }));
+}
 
-  Floats operator()(std::span<const Floats> z, Floats rank,
-                    std::span<Floats> gradient) const override {
-    Floats loss{};
+enum class TaskWeights : std::uint8_t { uniform, inverse_sqrt, sqrt, larger_side };
+
+inline void declare_task_weights(Parameters& parameters, TaskWeights& field) {
+  parameters.choice(
+      "task_weights", field, {"uniform", "inverse-sqrt", "sqrt", "larger-side"},
+      "Each threshold's weight: from the rows of the level below it, or of its larger side");
+}
+
+struct WeightedTaskOptions : NetworkOptions {
+  TaskWeights tasks = TaskWeights::uniform;
+
+  void declare(Parameters& parameters) {
+    NetworkOptions::declare(parameters);
+    declare_task_weights(parameters, tasks);
+  }
+};
+
+/// lambda_k for each threshold, as docs/methods.md defines it.
+std::vector<float> task_weights(TaskWeights scheme, const Dataset& data);
+
+/// The sum of lambda_k BCE(sigmoid(z_k), t_k), for `independent_sigmoids`.
+class ThresholdHead : public Head {
+public:
+  explicit ThresholdHead(std::vector<float> lambda) : lambda_(std::move(lambda)) {}
+
+  Real loss(std::span<const Real> z, Real rank, std::span<Real> gradient) const override {
+    Real sum;
     for (std::size_t k = 0; k < z.size(); ++k) {
-      const Floats t = exceeds(rank, k);
-      loss += lambda_[k] * cross_entropy(z[k], t);
-      gradient[k] = lambda_[k] * (simd::sigmoid(z[k]) - t);
+      sum += lambda_[k] * cross_entropy(z[k], rank > k);
+      gradient[k] = lambda_[k] * (simd::sigmoid(z[k]) - (rank > k));
     }
-    return loss;
+    return sum;
   }
 
-  [[nodiscard]] std::vector<float> prior_logits(std::span<const double> q) const override {
-    std::vector<float> logits(q.size());
-    std::ranges::transform(q, logits.begin(), logit);
-    return logits;
+  void start(std::span<const double> q, std::span<float> z) const override {
+    std::ranges::transform(q, z.begin(), logit);
   }
 
 private:
   std::vector<float> lambda_;
 };
 
-/// K outputs for 1[y >= j], with summed cross-entropy. The first target is always 1.
-class AtLeastLoss final : public Loss {
+/// -log p_y, for `chained_sigmoids`. That is the cross-entropy of the tasks k <= y.
+class ChainHead : public Head {
 public:
-  explicit AtLeastLoss(std::size_t levels) : shifted_(std::vector<float>(levels, 1)) {}
-
-  Floats operator()(std::span<const Floats> z, Floats rank,
-                    std::span<Floats> gradient) const override {
-    return shifted_(z, rank + 1, gradient);
-  }
-
-  [[nodiscard]] std::vector<float> prior_logits(std::span<const double> q) const override {
-    std::vector<float> logits = shifted_.prior_logits(q);
-    logits.insert(logits.begin(), logit(0.999));
-    return logits;
-  }
-
-private:
-  ThresholdLoss shifted_;  ///< y >= j is y + 1 > j.
-};
-
-/// Losses on `chained_sigmoids`.
-class ChainedLoss : public Loss {
-public:
-  [[nodiscard]] std::vector<float> prior_logits(std::span<const double> q) const final {
-    std::vector<float> logits(q.size());
-    for (std::size_t k = 0; k < q.size(); ++k) logits[k] = logit(q[k] / (k == 0 ? 1 : q[k - 1]));
-    return logits;
-  }
-};
-
-/// -log p_y, which is the cross-entropy of the tasks k <= y.
-class LikelihoodLoss : public ChainedLoss {
-public:
-  Floats operator()(std::span<const Floats> z, Floats rank,
-                    std::span<Floats> gradient) const final {
-    Floats loss{};
+  Real loss(std::span<const Real> z, Real rank, std::span<Real> gradient) const override {
+    Real sum;
     for (std::size_t k = 0; k < z.size(); ++k) {
-      const Floats active = exceeds(rank + 1, k);
-      const Floats t = exceeds(rank, k);
-      loss += active * cross_entropy(z[k], t);
-      gradient[k] = active * (simd::sigmoid(z[k]) - t);
+      sum += (rank >= k) * cross_entropy(z[k], rank > k);
+      gradient[k] = (rank >= k) * (simd::sigmoid(z[k]) - (rank > k));
     }
-    return loss;
+    return sum;
+  }
+
+  void start(std::span<const double> q, std::span<float> z) const override {
+    for (std::size_t k = 0; k < q.size(); ++k) z[k] = logit(q[k] / (k == 0 ? 1 : q[k - 1]));
   }
 };
 
-/// The same sum, averaged over the active pairs of row and task.
-class ActiveTaskLoss final : public LikelihoodLoss {
-public:
-  explicit ActiveTaskLoss(std::size_t levels) : tasks_(static_cast<float>(levels - 1)) {}
-
-  [[nodiscard]] Floats terms(Floats rank) const override {
-    return simd::min(rank + 1, simd::all(tasks_));
+/// The sum of lambda_k BCE(q_k, t_k), for `chained_sigmoids`.
+inline Real marginal_loss(std::span<const Real> z, Real rank, std::span<const float> lambda,
+                          std::span<Real> gradient) {
+  Real sum;
+  Real log_q;
+  Real not_q;  // 1 - q, built up as a sum so that it stays precise near 0.
+  for (std::size_t k = 0; k < z.size(); ++k) {
+    not_q += exp(log_q) * simd::sigmoid(-z[k]);
+    log_q -= cross_entropy(z[k], 1);
+    const Real t = rank > k;
+    sum -= lambda[k] * (t * log_q + (1 - t) * log(not_q));
+    gradient[k] = lambda[k] * ((1 - t) * exp(log_q) / not_q - t);  // By log q_k, for now.
   }
-
-private:
-  float tasks_;
-};
-
-/// The sum of lambda_k BCE(q_k, t_k) on the products.
-class MarginalLoss final : public ChainedLoss {
-public:
-  explicit MarginalLoss(std::vector<float> lambda) : lambda_(std::move(lambda)) {}
-
-  Floats operator()(std::span<const Floats> z, Floats rank,
-                    std::span<Floats> gradient) const override {
-    Floats loss{};
-    Floats log_q{};
-    Floats not_q{};  // 1 - q, built up as a sum so that it stays precise near 0.
-    for (std::size_t k = 0; k < z.size(); ++k) {
-      not_q += simd::exp(log_q) * simd::sigmoid(-z[k]);
-      log_q -= cross_entropy(z[k], simd::all(1));
-      const Floats t = exceeds(rank, k);
-      loss -= lambda_[k] * (t * log_q + (1 - t) * simd::log(not_q));
-      gradient[k] = lambda_[k] * ((1 - t) * simd::exp(log_q) / not_q - t);  // By log q_k, for now.
-    }
-    // z_j enters log q_k for every k >= j.
-    Floats by_log_q{};
-    for (std::size_t j = z.size(); j-- > 0;) {
-      by_log_q += gradient[j];
-      gradient[j] = by_log_q * simd::sigmoid(-z[j]);
-    }
-    return loss;
+  // z_j enters log q_k for every k >= j.
+  Real by_log_q;
+  for (std::size_t j = z.size(); j-- > 0;) {
+    by_log_q += gradient[j];
+    gradient[j] = by_log_q * simd::sigmoid(-z[j]);
   }
-
-private:
-  std::vector<float> lambda_;
-};
+  return sum;
+}
 
 }  // namespace ordkit::neural

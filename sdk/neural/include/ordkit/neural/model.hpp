@@ -1,4 +1,12 @@
-// A network with a head, as an ordinal model. Each of the five plugins derives from it.
+// A network with a head, as an ordinal model.
+//
+// `ORDKIT_EXPORT(neural::Model<Method>)` makes a plugin of a class that derives from `Head` and
+// has:
+//
+//   static constexpr About about{...};
+//   static constexpr Readout readout{...};
+//   using Options = NetworkOptions;           // or a struct derived from it
+//   Method(const Options&, const Dataset&);
 #pragma once
 
 #include "ordkit/interfaces.hpp"
@@ -7,12 +15,13 @@
 #include "ordkit/neural/inputs.hpp"
 #include "ordkit/neural/network.hpp"
 #include "ordkit/sdk/probabilities.hpp"
+#include "ordkit/simd/losses.hpp"
 
 namespace ordkit::neural {
 
 class NetworkModel : public InPlaceModel {
 public:
-  NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+  NetworkModel(const Readout& readout, const Head& head, const NetworkOptions& options,
                const Dataset& data, const Context& context);
   NetworkModel(const Readout& readout, Reader& in);
 
@@ -23,10 +32,10 @@ public:
   [[nodiscard]] Report report() const final { return report_; }
 
 private:
-  NetworkModel(const Readout& readout, const Loss& loss, const NetworkOptions& options,
+  NetworkModel(const Readout& readout, const Head& head, const NetworkOptions& options,
                const Dataset& data, const EncodedRows& encoded, const Context& context);
 
-  /// Calls `use(row, logits, q)` for each row.
+  /// Calls `use(row, logits)` for each row.
   template <class Use>
   void each_row(MatrixView features, const Use& use) const;
 
@@ -37,6 +46,17 @@ private:
   Network network_;
   Report report_;
   Evaluator evaluator_{network_};
+};
+
+template <class Method>
+class Model final : public NetworkModel {
+public:
+  static constexpr About about = simd::with_any_rows(Method::about);
+  using Options = typename Method::Options;
+
+  Model(const Options& options, const Dataset& data, const Context& context)
+      : NetworkModel(Method::readout, Method(options, data), options, data, context) {}
+  Model(Reader& in, const Context& /*context*/) : NetworkModel(Method::readout, in) {}
 };
 
 }  // namespace ordkit::neural

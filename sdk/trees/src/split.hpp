@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "ordkit/trees/feature_draw.hpp"
-#include "ordkit/trees/gains.hpp"
+#include "feature_draw.hpp"
+#include "gains.hpp"
 #include "ordkit/trees/options.hpp"
 
 namespace ordkit::trees {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-namespace ordkit::tuning {
+namespace ordkit::search {
 namespace {
 
 using Json = nlohmann::json;
@@ -18,7 +18,7 @@ double three_digits(double value) {
   return value;
 }
 
-Json value_of(const Json& parameter, const tpe::Dimension& dimension, const double* coordinate) {
+Json value_of(const Json& parameter, const Dimension& dimension, const double* coordinate) {
   if (coordinate == nullptr) return parameter["default"];
   if (dimension.choices > 0) {
     return parameter["tune"]["choices"][static_cast<std::size_t>(*coordinate)];
@@ -39,21 +39,25 @@ Space::Space(const std::string& description) {
   parsed_ = std::make_shared<const Parsed>(Parsed{json["tree"], json["tunable"]});
   for (const Json& parameter : parsed_->tunable) {
     const Json& tune = parameter["tune"];
-    names_.push_back(parameter["name"]);
     dimensions_.push_back({.low = tune.value("low", 0.0),
                            .high = tune.value("high", 0.0),
                            .log = tune.value("log", false),
                            .integer = parameter["integer"],
-                           .choices = tune.value("choices", Json::array()).size()});
-    const tpe::Dimension& range = dimensions_.back();
+                           .choices = tune.value("choices", Json::array()).size(),
+                           .name = parameter["name"]});
+    const Dimension& range = dimensions_.back();
     if (range.low > range.high || (range.log && range.low <= 0)) {
-      throw Error("the tuning range of ", names_.back(), " is impossible");
+      throw Error("the tuning range of ", range.name, " is impossible");
     }
   }
 }
 
-tpe::Point Space::defaults() const {
-  tpe::Point point;
+bool Space::is_users_own() const {
+  return !parsed_->tunable.empty() && parsed_->tunable[0]["given"] == true;
+}
+
+Point Space::defaults() const {
+  Point point;
   for (const Json& parameter : parsed_->tunable) {
     const auto choices = parameter["tune"].value("choices", std::vector<Json>{});
     const auto place = std::ranges::find(choices, parameter["default"]);
@@ -63,7 +67,7 @@ tpe::Point Space::defaults() const {
   return point;
 }
 
-Report::Row Space::values(const tpe::Point* point) const {
+Report::Row Space::values(const Point* point) const {
   Report::Row row;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     row.push_back(JsonText::raw(
@@ -73,7 +77,7 @@ Report::Row Space::values(const tpe::Point* point) const {
   return row;
 }
 
-std::string Space::spec(const tpe::Point* point) const {
+std::string Space::spec(const Point* point) const {
   Json tree = parsed_->tree;
   for (std::size_t d = 0; point != nullptr && d < dimensions_.size(); ++d) {
     const Json& parameter = parsed_->tunable[d];
@@ -85,4 +89,4 @@ std::string Space::spec(const tpe::Point* point) const {
 
 std::string spec_text(const std::string& description) { return Json::parse(description)["spec"]; }
 
-}  // namespace ordkit::tuning
+}  // namespace ordkit::search

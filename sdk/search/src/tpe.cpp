@@ -1,4 +1,4 @@
-#include "ordkit/search/sampler.hpp"
+#include "ordkit/search/tpe.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 #include "ordkit/simd/functions.hpp"
 
-namespace ordkit::tpe {
+namespace ordkit::search {
 namespace {
 
 constexpr std::size_t startup_trials = 10;
@@ -131,40 +131,14 @@ double most_promising(const Density& good, const Density& bad, Random& random) {
   return best;
 }
 
-/// Maps a numeric dimension to [0, 1]. Each whole number gets the stretch that rounds to it.
-class Axis {
-public:
-  explicit Axis(const Dimension& dimension)
-      : dimension_(dimension),
-        low_(warp(dimension.low - (dimension.integer ? 0.5 : 0))),
-        high_(warp(dimension.high + (dimension.integer ? 0.5 : 0))) {}
-
-  [[nodiscard]] std::vector<double> to_unit(std::vector<double> values) const {
-    for (double& value : values) {
-      value = std::clamp(value, dimension_.low, dimension_.high);
-      value = high_ > low_ ? (warp(value) - low_) / (high_ - low_) : 0.5;
-    }
-    return values;
-  }
-
-  [[nodiscard]] double from_unit(double unit) const {
-    const double warped = std::lerp(low_, high_, unit);
-    const double value = dimension_.log ? std::exp(warped) : warped;
-    return std::clamp(dimension_.integer ? std::round(value) : value, dimension_.low,
-                      dimension_.high);
-  }
-
-private:
-  [[nodiscard]] double warp(double value) const { return dimension_.log ? std::log(value) : value; }
-
-  Dimension dimension_;
-  double low_;
-  double high_;
-};
+std::vector<double> to_unit(const Dimension& dimension, std::vector<double> values) {
+  for (double& value : values) value = dimension.unit_of(value);
+  return values;
+}
 
 double draw_at_random(const Dimension& dimension, Random& random) {
   return dimension.choices > 0 ? static_cast<double>(random.below(dimension.choices))
-                               : Axis(dimension).from_unit(random.uniform());
+                               : dimension.at(random.uniform());
 }
 
 double draw_from_history(const Dimension& dimension, const std::vector<double>& good,
@@ -173,19 +147,16 @@ double draw_from_history(const Dimension& dimension, const std::vector<double>& 
     return most_promising(Frequencies(good, dimension.choices), Frequencies(bad, dimension.choices),
                           random);
   }
-  const Axis axis(dimension);
-  return axis.from_unit(
-      most_promising(Parzen(axis.to_unit(good)), Parzen(axis.to_unit(bad)), random));
+  return dimension.at(
+      most_promising(Parzen(to_unit(dimension, good)), Parzen(to_unit(dimension, bad)), random));
 }
 
 }  // namespace
 
-Sampler::Sampler(std::vector<Dimension> dimensions, std::uint64_t seed)
+Tpe::Tpe(std::vector<Dimension> dimensions, std::uint64_t seed)
     : dimensions_(std::move(dimensions)), random_(seed) {}
 
-void Sampler::tell(Point point, double loss) { trials_.push_back({std::move(point), loss}); }
-
-std::vector<bool> Sampler::good_trials() const {
+std::vector<bool> Tpe::good_trials() const {
   std::vector<std::size_t> order(trials_.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(trials_[i].loss, i); });
@@ -195,7 +166,7 @@ std::vector<bool> Sampler::good_trials() const {
   return good;
 }
 
-Point Sampler::ask() {
+Point Tpe::ask() {
   const std::vector<bool> is_good = good_trials();
   Point point;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
@@ -211,4 +182,4 @@ Point Sampler::ask() {
   return point;
 }
 
-}  // namespace ordkit::tpe
+}  // namespace ordkit::search

@@ -42,7 +42,7 @@ public:
   void forward(float dropout = 0);
 
   /// After `forward`.
-  LossSum measure(const Loss& loss);
+  LossSum measure(const Head& head);
   /// After `measure`: writes the derivative of the batch's mean loss by each parameter.
   void backward(std::span<float> gradient);
 
@@ -59,7 +59,7 @@ private:
   /// For each of `values_`: first the slope of its activation, then the derivative of the loss.
   std::vector<simd::Buffer> deltas_;
   simd::Buffer ranks_, weights_;
-  std::vector<Floats> logits_, logit_gradients_;
+  std::vector<Real> logits_, logit_gradients_;
   double terms_ = 0;
   simd::Words noise_{};
 };

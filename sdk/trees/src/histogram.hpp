@@ -8,7 +8,7 @@
 #include <array>
 #include <span>
 
-#include "ordkit/trees/gains.hpp"
+#include "gains.hpp"
 
 namespace ordkit::trees {
 

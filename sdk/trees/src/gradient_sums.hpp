@@ -24,7 +24,8 @@ struct alignas(8 * Outputs) GradientSums {
   void operator+=(const GradientSums& other) {
     if constexpr (Outputs == 1) {
       // One instruction. A curvature is never negative, so nothing carries into the gradient.
-      lanes = std::bit_cast<Lanes>(std::bit_cast<std::uint64_t>(lanes) + std::bit_cast<std::uint64_t>(other.lanes));
+      lanes = std::bit_cast<Lanes>(std::bit_cast<std::uint64_t>(lanes) +
+                                   std::bit_cast<std::uint64_t>(other.lanes));
     } else {
       lanes += other.lanes;
     }
@@ -45,8 +46,9 @@ using GradientHistogram = std::vector<GradientSums<Outputs>>;
 
 /// Adds the rows' gradients to their bins of `Count` features, from the `first` on.
 template <std::size_t Outputs, std::size_t Count>
-void fill_some_features(const BinnedRows& table, std::size_t first, const GradientSums<Outputs>* gradients,
-                        std::span<const std::uint32_t> rows, GradientSums<Outputs>* histogram) {
+void fill_some_features(const BinnedRows& table, std::size_t first,
+                        const GradientSums<Outputs>* gradients, std::span<const std::uint32_t> rows,
+                        GradientSums<Outputs>* histogram) {
   const std::uint8_t* const bytes = table.by_row.data() + first;
   const std::size_t row_step = table.features.size();
   std::array<GradientSums<Outputs>*, Count> bins{};

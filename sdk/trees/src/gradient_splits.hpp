@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "ordkit/trees/gradient_sums.hpp"
+#include "gradient_sums.hpp"
 
 namespace ordkit::trees {
 

@@ -10,7 +10,7 @@
 namespace ordkit::neural {
 
 /// Leaves the best weights in `network`, and reports the learning curve. Throws if it diverges.
-Report train(Network& network, const Loss& loss, const Inputs& inputs, NetworkOptions options,
+Report train(Network& network, const Head& head, const Inputs& inputs, NetworkOptions options,
              const Dataset& data, const EncodedRows& encoded, const Context& context);
 
 }  // namespace ordkit::neural

@@ -7,8 +7,8 @@
 #include <bit>
 #include <span>
 
-#include "ordkit/trees/histogram.hpp"
-#include "ordkit/trees/split.hpp"
+#include "histogram.hpp"
+#include "split.hpp"
 
 namespace ordkit::trees {
 

@@ -9,8 +9,8 @@
 #include <limits>
 #include <span>
 
-#include "ordkit/trees/gains.hpp"
-#include "ordkit/trees/split.hpp"
+#include "gains.hpp"
+#include "split.hpp"
 
 namespace ordkit::trees {
 

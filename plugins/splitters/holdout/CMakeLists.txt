@@ -1,0 +1,1 @@
+ordkit_add_plugin(holdout holdout.cpp)
