@@ -13,7 +13,8 @@
 
 namespace ordkit::lab {
 
-/// Which other spellings of an entry stand for it. Those of the same number always do.
+/// Which other spellings of an entry stand for it. Those of the same number or truth value always
+/// do.
 enum class Spelling : std::uint8_t {
   exact,
   any_case,
