@@ -51,6 +51,16 @@ beats_baseline --models "my-search(my-boosting(rounds=30),trials=3)" --split hol
 block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}"; }
 ordkit fit "${table[@]}" --model ordered-logit -o bestiary.ordkit
 
+# The manual's way from an idea to a table.
+ordkit new mine --kind network >/dev/null
+block c++ <"$source/docs/plugins.md" >mine/mine.cpp
+block json <"$source/docs/plugins.md" | sed 's/"repeats": 10/"repeats": 2/' >paper.json
+for name in wine cars loans; do head -150 "$source/tests/fixtures/inference/trial.csv" >$name.csv; done
+compile mine
+ordkit check mine/build/plugins/mine.so | grep -x 'ok *gradient' || fail "the manual's loss"
+ordkit run paper.json --plugin-dir mine/build/plugins --quiet
+grep -E '^\| mean rank( \| [*0-9.]+){4} \| - \|$' paper-results/results.md || fail "the manual's table"
+
 # works_as_guide FOLDER: it holds the guide's plugin.
 works_as_guide() {
   ordkit check "$1/bagged.so"

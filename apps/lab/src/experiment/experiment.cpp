@@ -118,7 +118,7 @@ public:
   std::vector<Json> run(const Study& study, ExperimentOutcome& outcome) {
     std::vector<Repeat> repeats(plan_.repeats);
     const Job whole(runtime_, observer_);
-    Observer of_repeat = observer_;
+    Observer of_repeat = plan_.observer_for(study.data_set, observer_);
     if (repeats.size() > 1) of_repeat.progress = {};
     whole.begin(study.name);
     whole.context().parallel_for(repeats.size(), [&](std::size_t r) {

@@ -139,6 +139,7 @@ public:
       }
       plan_.repeats = count;
     }
+    plan_.data_sets = sets.size();
     for (const DataSet& set : sets) set.node.blame([&] { add_studies(set, compare); });
     return std::move(plan_);
   }
@@ -228,7 +229,8 @@ private:
 
   void add_studies(const DataSet& set, CompareOptions compare) {
     compare.fit.balance = set.balance;
-    const Job reading(runtime_, observer_);
+    const Observer observer = plan_.observer_for(set.unique_name, observer_);
+    const Job reading(runtime_, observer);
     TableOptions options = set.table;
     options.models = compare.models;
     Table table = read_table(set.path, options, reading.context());
@@ -244,7 +246,7 @@ private:
     }
     const auto shared = std::make_shared<const Table>(std::move(table));
     for (const std::string& split : set.splits) {
-      const Job splitting(runtime_, observer_);
+      const Job splitting(runtime_, observer);
       add(Design::split(shared, split, compare.fit.seed, splitting.context()));
     }
   }
@@ -271,6 +273,15 @@ Study Study::repeated(std::size_t repeat, const Context& context) const {
     study.design = Design::split(design.train, design.splitter, study.options.fit.seed, context);
   }
   return study;
+}
+
+Observer Plan::observer_for(const std::string& data_set, Observer observer) const {
+  if (data_sets > 1 && observer.message) {
+    observer.message = [tell = observer.message, data_set](const Message& message) {
+      tell({message.severity, concat(data_set, ": ", message.text)});
+    };
+  }
+  return observer;
 }
 
 OptionNames keys_for_flags() {

@@ -29,8 +29,12 @@ struct Plan {
   std::filesystem::path output{};
   std::vector<std::filesystem::path> inputs{};  ///< The experiment file first.
   std::vector<std::string> metrics{};
+  std::size_t data_sets = 0;
   std::size_t repeats = 1;
   std::vector<Study> studies{};
+
+  /// Where there are several data sets, its messages start with this one's name.
+  [[nodiscard]] Observer observer_for(const std::string& data_set, Observer observer) const;
 };
 
 /// Messages name an option by its key in the file.
