@@ -50,6 +50,9 @@ private:
     const std::vector<Setting>& values = setting.range_values;
     const std::string subject =
         concat(owner_.name, ": ", declared_.name, "=", range.text, "(...) ");
+    if (std::ranges::any_of(range.items, [](const Term& item) { return !item.key.empty(); })) {
+      throw UsageError(subject, "takes its values without names");
+    }
     if (range.text == "choice") {
       if (values.empty()) throw UsageError(subject, "needs the values to choose from");
     } else if (declared_.type != Type::real && declared_.type != Type::integer) {

@@ -44,9 +44,6 @@ NetworkModel::NetworkModel(const Readout& readout, const Head& head, const Netwo
       network_(inputs_.width(), options.hidden, levels() - 1 + readout.extra_outputs,
                readout.shared_score, options.activation),
       report_(train(network_, head, inputs_, options, data, encoded, context)) {
-  if ((readout.probabilities == nullptr) == (readout.exceedance == nullptr)) {
-    throw Error("its readout must give either probabilities or exceedance");
-  }
   if (!data.detailed || readout.exceedance == nullptr) return;
   const std::size_t rows = std::min<std::size_t>(data.rows(), 2'000);
   double crossed = 0;

@@ -10,10 +10,12 @@ namespace {
 using Json = nlohmann::json;
 
 /// No search tells finer values apart, and these read well in a spec.
-double three_digits(double value) {
+double shortened(double value, const Dimension& range) {
+  const double narrowness = std::abs(value) / (range.high - range.low);
+  const int more_digits = narrowness > 1 ? static_cast<int>(std::min(std::ceil(std::log10(narrowness)), 14.0)) : 0;
   std::array<char, 32> text{};
   const auto written =
-      std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 2);
+      std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 2 + more_digits);
   std::from_chars(text.begin(), written.ptr, value);
   return value;
 }
@@ -24,7 +26,7 @@ Json value_of(const Json& parameter, const Dimension& dimension, const double* c
     return parameter["tune"]["choices"][static_cast<std::size_t>(*coordinate)];
   }
   if (dimension.integer) return static_cast<std::int64_t>(*coordinate);
-  return std::clamp(three_digits(*coordinate), dimension.low, dimension.high);
+  return std::clamp(shortened(*coordinate, dimension), dimension.low, dimension.high);
 }
 
 }  // namespace

@@ -51,15 +51,15 @@ def test_the_statistics_are_scipys(tmp_path, count, rows, repeats):
         assert of["scores"][MODELS[0]] == pytest.approx(
             {"mean": means[MODELS[0]].mean(), "sd": means[MODELS[0]].std()}
         )
-        assert of["mean_ranks"] == pytest.approx((sign * means).rank(axis=1).mean().to_dict())
-        friedman = stats.friedmanchisquare(*means.to_numpy().T)
+        assert of["mean_ranks"] == pytest.approx((sign * means.round(10)).rank(axis=1).mean().to_dict())
+        friedman = stats.friedmanchisquare(*means.round(10).to_numpy().T)
         assert [of["friedman_statistic"], of["friedman_p"]] == pytest.approx(
             list(friedman), rel=1e-9
         )
 
         pairs = pd.DataFrame(of["pairs"])
         assert len(pairs) == 6
-        p = [stats.wilcoxon(means[a], means[b]).pvalue for a, b in pairs.models]
+        p = [stats.wilcoxon((means[a] - means[b]).round(10)).pvalue for a, b in pairs.models]
         assert list(pairs.p) == pytest.approx(p, rel=1e-9)
         assert list(pairs.holm_p) == pytest.approx(
             list(multipletests(p, method="holm")[1]), rel=1e-9

@@ -180,7 +180,7 @@ void gradient(const Subject& subject) {
   const bool has_failed =
       fails([&] { report = subject.fit(subject.sample(), job->context()).report(); });
   for (const auto& [severity, text] : job->messages()) {
-    expect(text.find("the gradient is not") == std::string::npos, text);
+    for (const char* fault : {"the gradient is not", "the curvature is not"}) expect(text.find(fault) == std::string::npos, text);
   }
   if (has_failed) skip("the fit failed");
   if (report.find("gradient_agrees") == std::string::npos) skip("it has no loss of a family's");

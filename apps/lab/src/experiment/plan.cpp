@@ -90,22 +90,22 @@ std::vector<Node> paths_of(const Node& data_set) {
   return paths;
 }
 
-/// One that is listed twice would count twice in the tests over data sets.
+/// Entries that differ only in their splits are one data set, or it would count twice in the tests.
 void add_once(DataSet set, const Node& path, std::vector<DataSet>& sets) {
   const auto settings = [](const DataSet& each) {
     nlohmann::json in_any_order = each.node.json();
-    for (const char* key : {"path", "name"}) in_any_order.erase(key);
+    for (const char* key : {"path", "name", "splits"}) in_any_order.erase(key);
     return in_any_order;
   };
-  for (const DataSet& other : sets) {
-    if (fs::equivalent(other.path, set.path) && settings(other) == settings(set)) {
-      path.refuse(concat("this data set is listed already, in ", other.node.path()));
-    }
-  }
   set.unique_name = set.name;
   const auto is_taken = [&](const DataSet& other) { return other.unique_name == set.unique_name; };
-  for (int number = 2; std::ranges::any_of(sets, is_taken); ++number) {
-    set.unique_name = concat(set.name, " (", number, ")");
+  for (int number = 2; std::ranges::any_of(sets, is_taken); ++number) set.unique_name = concat(set.name, " (", number, ")");
+  for (const DataSet& other : sets) {
+    if (!fs::equivalent(other.path, set.path) || settings(other) != settings(set)) continue;
+    if (std::ranges::find_first_of(set.splits, other.splits) != set.splits.end()) {
+      path.refuse(concat("this data set is listed already, with the same split, in ", other.node.path()));
+    }
+    set.unique_name = other.unique_name;
   }
   sets.push_back(std::move(set));
 }
@@ -139,7 +139,7 @@ public:
       }
       plan_.repeats = count;
     }
-    plan_.data_sets = sets.size();
+    plan_.has_several_data_sets = sets.size() > 1;
     for (const DataSet& set : sets) set.node.blame([&] { add_studies(set, compare); });
     return std::move(plan_);
   }
@@ -276,7 +276,7 @@ Study Study::repeated(std::size_t repeat, const Context& context) const {
 }
 
 Observer Plan::observer_for(const std::string& data_set, Observer observer) const {
-  if (data_sets > 1 && observer.message) {
+  if (has_several_data_sets && observer.message) {
     observer.message = [tell = observer.message, data_set](const Message& message) {
       tell({message.severity, concat(data_set, ": ", message.text)});
     };

@@ -29,7 +29,7 @@ struct Plan {
   std::filesystem::path output{};
   std::vector<std::filesystem::path> inputs{};  ///< The experiment file first.
   std::vector<std::string> metrics{};
-  std::size_t data_sets = 0;
+  bool has_several_data_sets = false;
   std::size_t repeats = 1;
   std::vector<Study> studies{};
 

@@ -15,14 +15,11 @@ namespace {
 
 constexpr double significance = 0.05;
 
-/// The same in any order, so that equal scores tie.
-double mean_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
+/// Scores that are equal but for rounding must tie, and so must their differences.
+double without_noise(double value) { return std::round(value * 1e10) / 1e10; }
 
 Json mean_and_deviation(const std::vector<double>& values) {
-  const double mean = mean_of(values);
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   if (values.size() == 1) return {{"mean", mean}};
   double squares = 0;
   for (const double value : values) squares += std::pow(value - mean, 2);
@@ -94,7 +91,9 @@ public:
         losses_(i, j) = sign * data_sets[i][specs_[j]].get<double>();
       }
     }
-    friedman_ = friedman_test(losses_);
+    Matrix rounded = losses_;
+    for (double& loss : rounded.cells()) loss = without_noise(loss);
+    friedman_ = friedman_test(rounded);
     order_ = all_rows(specs_.size());
     std::ranges::stable_sort(order_, {}, [&](std::size_t j) { return friedman_.mean_ranks[j]; });
     test_pairs();
@@ -118,7 +117,7 @@ private:
       for (std::size_t b = a + 1; b < order_.size(); ++b) {
         std::vector<double> leads(losses_.rows());
         for (std::size_t i = 0; i < leads.size(); ++i) {
-          leads[i] = losses_(i, order_[b]) - losses_(i, order_[a]);
+          leads[i] = without_noise(losses_(i, order_[b]) - losses_(i, order_[a]));
         }
         places.emplace_back(a, b);
         pairs_.push_back(

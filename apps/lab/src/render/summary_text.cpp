@@ -14,19 +14,19 @@ namespace {
 using Row = SummaryTable::Row;
 using Cell = SummaryTable::Cell;
 
-/// The colon, the at sign and the dot of "www." would make links.
+/// An at sign, "://" and "www." would make links.
 std::string markdown_escaped(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
     const bool is_markup =
-        std::string_view(R"(\`*_[]<>|&~$:@)").find(letter) != std::string_view::npos;
-    if (is_markup || (letter == '.' && escaped.ends_with("www"))) escaped += '\\';
+        std::string_view(R"(\`*_[]<>|&~$@)").find(letter) != std::string_view::npos;
+    if (is_markup || (letter == '.' && escaped.ends_with("www")) || (letter == '/' && escaped.ends_with(':'))) escaped += '\\';
     escaped += letter;
   }
   return escaped;
 }
 
-/// Braces keep a bracket or a star from the `\\` before it, and a hyphen from joining the next.
+/// Braces keep a bracket or a star from the `\\` before it, and a mark from a ligature with its twin.
 std::string latex_escaped(std::string_view text) {
   static const std::map<char, std::string_view> spellings{{'\\', R"(\textbackslash{})"},
                                                           {'{', R"(\{)"},
@@ -42,12 +42,12 @@ std::string latex_escaped(std::string_view text) {
                                                           {'>', R"(\textgreater{})"},
                                                           {'|', R"(\textbar{})"},
                                                           {'`', R"(\textasciigrave{})"},
-                                                          {'[', "{[}"},
+                                                          {'"', R"(\texttt{"})"}, {'[', "{[}"},
                                                           {']', "{]}"},
                                                           {'*', "{*}"}};
   std::string escaped;
   for (const char letter : text) {
-    if (letter == '-' && escaped.ends_with('-')) escaped += "{}";
+    if (std::string_view("-',").find(letter) != std::string_view::npos && escaped.ends_with(letter)) escaped += "{}";
     const auto found = spellings.find(letter);
     escaped += found == spellings.end() ? std::string_view(&letter, 1) : found->second;
   }
@@ -113,7 +113,10 @@ std::string summary_text(std::string_view json) {
                                  : summary["rows"];
   TextTable table('l' + std::string(columns.size() + (ranks.empty() ? 0 : 1), 'r'));
   std::vector<std::string> header{"model"};
-  for (const Json& column : columns) header.push_back(column["split"]);
+  for (const Json& column : columns) {
+    const bool is_alone = is_pooled || columns.front()["data_set"] == columns.back()["data_set"];
+    header.push_back(concat(is_alone ? "" : column["data_set"].get<std::string>() + ", ", column["split"].get<std::string>()));
+  }
   header.emplace_back("mean rank");
   table.add(std::move(header));
 

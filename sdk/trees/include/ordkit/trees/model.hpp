@@ -121,13 +121,23 @@ public:
 
   void check_gradient(const Dataset& data, const Context& context, Report& report) const {
     const auto apart = tasks_of<float>(std::vector<double>(tasks_.size()), tasks_.size());
+    Real least = 0;
+    Real most = 0;
     const auto loss = [&](std::span<const Real> z, Real rank, std::span<Real> gradient) {
       std::vector<Real> against(z.size());
       std::vector<Real> curvature(z.size());
       for (std::size_t k = 0; k < z.size(); ++k) against[k] = exp(-z[k]);
-      return method_.loss({apart, z.data(), against.data()}, rank, gradient, curvature);
+      const Real value = method_.loss({apart, z.data(), against.data()}, rank, gradient, curvature);
+      for (const Real each : curvature) {
+        least = min(least, each);
+        most = max(most, each);
+      }
+      return value;
     };
     simd::check_gradient(loss, tasks_.size(), data, context, report);
+    if (!data.trial && (simd::sum(least.lanes()) < -1e-4F || simd::sum(most.lanes()) == 0)) {
+      context.warn("the curvature is not positive, so the trees' steps will be far too long; give the second derivative's size, or a bound on it");
+    }
   }
 
   void start(std::size_t batches) override {
@@ -153,6 +163,7 @@ public:
           second += curvature[k];
           slope[k] += weight * gradient[k];
           bend[k] += weight * curvature[k];
+          gradient[k] = curvature[k] = 0;  // A loss may add to them.
         }
         simd::store(&gradients[output * rows.size() + i], first.lanes());
         simd::store(&curvatures[output * rows.size() + i], max(second, 1e-6F).lanes());
