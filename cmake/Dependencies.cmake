@@ -40,5 +40,11 @@ ordkit_find_library(csv csv.h REQUIRED)
 ordkit_find_library(utf8proc utf8proc.h REQUIRED)
 ordkit_find_library(xxhash xxhash.h REQUIRED)
 
+# Each of these is needed only for a format of tables.
+ordkit_find_library(expat expat.h)
+ordkit_find_library(readstat readstat.h)
+ordkit_find_library(z zlib.h)
+ordkit_find_library(zip zip.h)
+
 find_file(ORDKIT_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
   PATHS /usr/share/javascript/chart.js REQUIRED)

@@ -54,6 +54,8 @@ add_test_program(lab_test apps/lab/compare_test.cpp apps/lab/experiment_test.cpp
 add_test_program(scores_test apps/lab/novelty_test.cpp apps/lab/scores_test.cpp)
 add_test_program(tables_test apps/lab/columns_test.cpp apps/lab/reading_test.cpp
   apps/lab/table_test.cpp apps/lab/times_test.cpp)
+add_test_program(formats_test apps/lab/exports_test.cpp apps/lab/formats_test.cpp
+  LINK found::z found::zip)
 add_test_program(cli_test apps/cli/cli_test.cpp)
 add_test_program(answers_test apps/c/c_test.cpp apps/cli/pipe_test.cpp apps/lab/predictor_test.cpp
   apps/lab/score_test.cpp LINK ordkit::c)

@@ -10,33 +10,17 @@
 #include "ordkit/scratch.hpp"
 
 namespace ordkit::c {
+namespace {
 
-static Observer in_our_words() {
+Observer in_our_words() {
   return {.option_names = {{"--plugin-dir", "plugin_folder"},
                            {"--proba", "probabilities"},
                            {"--interval", "coverage"},
                            {"--missing", "NaN"}}};
 }
 
-struct Loaded {
-  template <class Load>
-  Loaded(const char* plugin_folder, std::size_t threads, const Load& load)
-      : runtime({.threads = threads,
-                 .folders = plugin_folder == nullptr ? plugin_folders()
-                                                     : plugin_folders({plugin_folder})}),
-        model(load(Job(runtime).context())) {
-    for (const lab::ColumnType& type : model.schema()) {
-      if (type.is_used) columns.push_back(&type);
-    }
-  }
-
-  Runtime runtime;
-  lab::Model model;
-  std::vector<const lab::ColumnType*> columns;
-};
-
-static std::string& last_error() {
-  thread_local std::string message;
+std::string& last_error() {
+  static thread_local std::string message;
   return message;
 }
 
@@ -58,6 +42,25 @@ T* required(T* pointer, std::string_view name) {
   if (pointer == nullptr) throw Error(name, " is NULL");
   return pointer;
 }
+
+}  // namespace
+
+struct Loaded {
+  template <class Load>
+  Loaded(const char* plugin_folder, std::size_t threads, const Load& load)
+      : runtime({.threads = threads,
+                 .folders = plugin_folder == nullptr ? plugin_folders()
+                                                     : plugin_folders({plugin_folder})}),
+        model(load(Job(runtime).context())) {
+    for (const lab::ColumnType& type : model.schema()) {
+      if (type.is_used) columns.push_back(&type);
+    }
+  }
+
+  Runtime runtime;
+  lab::Model model;
+  std::vector<const lab::ColumnType*> columns;
+};
 
 }  // namespace ordkit::c
 
@@ -208,7 +211,7 @@ int ordkit_predict_numbers(ordkit_predictor* predictor, const double* cells, siz
 
 const char* ordkit_warnings(ordkit_predictor* predictor) {
   return guarded<const char*>(nullptr, [&] {
-    thread_local std::string text;
+    static thread_local std::string text;
     const std::scoped_lock lock(required(predictor, "predictor")->mutex);
     predictor->bound.warn_of_unlike_rows(predictor->job.context());
     predictor->bound.forget_rows();

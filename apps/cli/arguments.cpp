@@ -148,11 +148,21 @@ void add_global_options(CLI::App& app, Arguments& arguments) {
       ->each([&](const std::string& name) {
         arguments.table.read.dates = lab::parse_date_order(name);
       });
-  add_list(app, "--missing", "What stands for a missing value (NA and the like)",
-           [&missing = arguments.table.read.missing](const std::vector<std::string>& words) {
-             appending_to(missing ? *missing : missing.emplace())(words);
-           })
-      ->type_name("A,B,...");
+  app.add_option("--missing", "What stands for a missing value (NA and the like), or in one column")
+      ->type_name("[COL=]A,B,...")
+      ->take_all()
+      ->each([&read = arguments.table.read](const std::string& text) {
+        const std::size_t equals = text.find('=');
+        if (equals != std::string::npos && equals > 0 && !text.starts_with('"')) {
+          appending_to(read.missing_by_column[text.substr(0, equals)])(
+              split_list(text.substr(equals + 1)));
+        } else {
+          appending_to(read.missing ? *read.missing : read.missing.emplace())(split_list(text));
+        }
+      });
+  app.add_option("--sheet", arguments.table.read.sheet,
+                 "A workbook's sheet (the first that has the columns)")
+      ->type_name("NAME");
   app.add_flag("--quiet", arguments.quiet, "No notes, warnings or progress");
 }
 

@@ -27,6 +27,11 @@ seed table '\x09t\tx\ty\n2024-01-01T00:00:00+01:00\t1\tNA\n2020-13-15\t2\t1\n'
 seed table '\x81t,x,y\n2024Q4,?,1\n2024-W49,-9,2\nDec-24,1,1\n20241231,2,2\n'
 seed table '\x00d,t,p,z,y\n13/2/24 1:00,8:30 PM,1 day 2:00:00,007,1\n,09:15:00,PT1H30M,N A,2\n'
 seed table '\xa0y,1,2\n1,0,1\n2,1,0\n'
+seed table '\x00# note\nx,p,m,y\nkg,%,,\n12 kg,47%,"$1,200.50",1 - Low\n.a,5%,($3),2 - High\n'
+for table in "$fixtures"/formats/{codes.dta,haven.*,libreoffice.*,pandas*}; do
+  { printf '\0' && cat "$table"; } >"$build/corpus/table/$(basename "$table")"
+done
+seed spec 'tuned(corn(dropout=uniform(0,0.5),hidden=choice([2],[4])))'
 seed spec 'tuned(knn(k=5,p=1e+0)+dijkstra(from=-1),trials=9)'
 seed spec 'auto(members=[corn(hidden=[8,4]),column(name="a""b")+round],decision=mode)'
 seed spec '{"name":"tuned","parameters":{"model":{"name":"coral","parameters":{"hidden":[2]}}}}'

@@ -52,6 +52,7 @@ TEST(Conformance, EveryCheckCanFail) {
       {"reversed-cuts", "valid outputs"},
       {"wrong-gradient", "gradient"},
       {"faulty(forgets)", "save and load"},
+      {"faulty(reversed)", "direction"},
       {"faulty(unseeded)", "same seed"},
       {"faulty(batch)", "one row"},
       {"faulty(racy)", "concurrent prediction"},

@@ -50,7 +50,10 @@ void Trials::run_until(std::size_t fold_count, const Context& context) {
       member->folds[fold] = attempt(member->spec, fold, context);
     });
     drop_failures();
-    if (std::ranges::any_of(members, &Member::is_running)) return weigh();
+    if (std::ranges::any_of(members, &Member::is_running)) {
+      weigh();
+      return;
+    }
     for (Member& member : members) member.is_running = true;
   }
 }

@@ -6,6 +6,17 @@
 #include "trainer.hpp"
 
 namespace ordkit::neural {
+namespace {
+
+/// So that one which cannot take these logits fails before the training.
+const Readout& tried(const Readout& readout, std::size_t levels) {
+  const std::vector<double> logits(levels - 1 + readout.extra_outputs);
+  std::vector<double> written(readout.exceedance != nullptr ? levels - 1 : levels);
+  (readout.exceedance != nullptr ? readout.exceedance : readout.probabilities)(logits, written);
+  return readout;
+}
+
+}  // namespace
 
 template <class Use>
 void NetworkModel::each_row(MatrixView features, const Use& use) const {
@@ -36,7 +47,7 @@ NetworkModel::NetworkModel(const Readout& readout, const Head& head, const Netwo
 NetworkModel::NetworkModel(const Readout& readout, const Head& head, const NetworkOptions& options,
                            const Dataset& data, const EncodedRows& encoded, const Context& context)
     : InPlaceModel(data.levels()),
-      readout_(readout),
+      readout_(tried(readout, data.levels())),
       // A paper's own rule knows no costs, and so could not be balanced.
       rule_(data.balanced && options.decision == Rule::native ? Rule::cost : options.decision),
       decision_(rule_ == Rule::cost ? DecisionRule::cost : DecisionRule::mode, data),

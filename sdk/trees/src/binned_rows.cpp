@@ -41,8 +41,9 @@ BinnedRows::BinnedRows(const EncodedRows& encoded, const Dataset& data,
       for (std::size_t i = begin; i < end; ++i) by_row[i * features.size() + j] = by_column[j][i];
     }
   });
-  for (const Bins& each : bins)
+  for (const Bins& each : bins) {
     starts.push_back(starts.back() + 1 + static_cast<std::uint32_t>(each.size()));
+  }
 }
 
 float BinnedRows::threshold_after(std::size_t feature, std::size_t byte) const {

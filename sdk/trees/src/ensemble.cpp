@@ -7,7 +7,11 @@
 namespace ordkit::trees {
 namespace {
 
+/// Tells today's form from that of 0.2.0, whatever version a plugin gives its state.
+constexpr std::size_t signature = std::numeric_limits<std::size_t>::max();
+
 BoostedTrees read_trees(Reader& in) {
+  in.read<std::size_t>();
   BoostedTrees held{.outputs = in.read<std::size_t>()};
   Reader::require(held.outputs >= 1 && held.outputs <= max_outputs, "the outputs");
   std::size_t leaves = 0;
@@ -66,14 +70,14 @@ Ensemble::Ensemble(Encoder encoder, BoostedTrees trees)
 
 Ensemble::Ensemble(Reader& in)
     : encoder_(in, /*scaler_fills=*/false),
-      held_(in.version() == 1 ? read_version_1(in) : read_trees(in)),
+      held_(Reader(in).read<std::size_t>() == signature ? read_trees(in) : read_version_1(in)),
       sweep_(Sweep::of(held_.trees, in.columns())) {
   Reader::require(encoder_.width() == in.columns(), "the trees' inputs");
   Reader::require(all_finite(held_.values), "the leaves");
 }
 
 void Ensemble::save(Writer& out) const {
-  out.write(encoder_, held_.outputs, held_.trees.size());
+  out.write(encoder_, signature, held_.outputs, held_.trees.size());
   for (const Tree& tree : held_.trees) out.write(tree);
   out.write(held_.values);
 }
@@ -107,6 +111,11 @@ void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
   const auto next_values = [&](std::size_t tree) {
     return std::exchange(values, values + Outputs * (held_.trees[tree].nodes.size() + 1));
   };
+  const auto add_leaf = [&](std::size_t row, const float* table, std::size_t leaf) {
+    for (std::size_t k = 0; k < Outputs; ++k) {
+      scores[row * Outputs + k] += table[leaf * Outputs + k];
+    }
+  };
   std::size_t tree = 0;
   if (sweep_ && rows.count >= worth_sweeping) {
     const Sweep::Block block = sweep_->prepare(rows);
@@ -120,9 +129,7 @@ void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
       for (std::size_t i = 0; i < rows.count; ++i) {
 #pragma GCC unroll 4
         for (std::size_t t = 0; t < trees_at_once; ++t) {
-          for (std::size_t k = 0; k < Outputs; ++k) {
-            scores[i * Outputs + k] += tables[t][leaves[t][i] * Outputs + k];
-          }
+          add_leaf(i, tables[t], leaves[t][i]);
         }
       }
     }
@@ -131,11 +138,7 @@ void Ensemble::add_up(const Rows& rows, std::span<double> scores) const {
   for (; tree < held_.trees.size(); ++tree) {
     held_.trees[tree].find_leaves(rows, leaves.data());
     const float* const table = next_values(tree);
-    for (std::size_t i = 0; i < rows.count; ++i) {
-      for (std::size_t k = 0; k < Outputs; ++k) {
-        scores[i * Outputs + k] += table[leaves[i] * Outputs + k];
-      }
-    }
+    for (std::size_t i = 0; i < rows.count; ++i) add_leaf(i, table, leaves[i]);
   }
 }
 

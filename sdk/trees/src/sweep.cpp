@@ -62,7 +62,7 @@ std::optional<Sweep> Sweep::of(std::span<const Tree> trees, std::size_t columns)
   }
   for (const Tree& tree : trees) {
     const std::vector<std::uint8_t> firsts = first_leaves(tree);
-    if (firsts.size() != tree.nodes.size() || (tree.root < 0 && tree.root != ~0)) {
+    if (firsts.size() != tree.nodes.size() || tree.root < ~0) {
       return std::nullopt;
     }
     for (std::size_t i = 0; i < firsts.size(); ++i) {
@@ -71,13 +71,16 @@ std::optional<Sweep> Sweep::of(std::span<const Tree> trees, std::size_t columns)
       const auto place = static_cast<std::uint32_t>(
           std::ranges::lower_bound(values, node.threshold()) - values.begin());
       const Link right = node.children[1];
-      sweep.steps_.push_back(
-          {.column = places[list_of(node)] + (node.is_subset != 0 ? 0 : node.missing_side),
-           .rule = node.is_subset != 0 ? node.rule : place ^ sign_bit,
-           .first_leaf = firsts[i],
-           .left_leaves =
-               static_cast<std::uint8_t>((right < 0 ? ~right : firsts[right]) - firsts[i]),
-           .is_subset = node.is_subset != 0});
+      const auto [side, rule] =
+          node.is_subset != 0
+              ? std::pair<std::uint32_t, std::uint32_t>(0, node.rule)
+              : std::pair<std::uint32_t, std::uint32_t>(node.missing_side, place ^ sign_bit);
+      sweep.steps_.push_back({.column = places[list_of(node)] + side,
+                              .rule = rule,
+                              .first_leaf = firsts[i],
+                              .left_leaves = static_cast<std::uint8_t>(
+                                  (right < 0 ? ~right : firsts[right]) - firsts[i]),
+                              .is_subset = node.is_subset != 0});
     }
     sweep.tree_starts_.push_back(sweep.steps_.size());
   }

@@ -11,6 +11,7 @@ namespace ordkit::trees {
 /// Walker i starts at `root(i)`, and goes from a node to `next(i, node)`. They step in turn, with
 /// no branch, so that their cache misses overlap. Those that have arrived are weeded out.
 template <class Root, class Next>
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written at a dependent index
 void walk_together(std::size_t count, const Root& root, const Next& next, std::uint32_t* leaves) {
   constexpr std::size_t group = 256;
   struct Walker {

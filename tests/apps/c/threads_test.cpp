@@ -13,6 +13,10 @@
 namespace {
 
 /// Rows take turns at a category as it is, in another spelling, unseen, and missing.
+std::string spelling_of(const std::string& category, std::size_t row) {
+  return std::vector<std::string>{category, category + " ", "new " + category, ""}[row % 4];
+}
+
 std::vector<double> answers_of(const ordkit_model* model, ordkit_predictor* predictor) {
   constexpr std::size_t rows = 40;
   const std::size_t levels = ordkit_level_count(model);
@@ -22,9 +26,7 @@ std::vector<double> answers_of(const ordkit_model* model, ordkit_predictor* pred
     std::vector<std::string> texts(ordkit_column_count(model));
     for (std::size_t j = 0; j < texts.size(); ++j) {
       const char* category = ordkit_category_name(model, j, 0);
-      if (category != nullptr && i % 4 < 3) {
-        texts[j] = std::string(i % 4 == 2 ? "new " : "") + category + (i % 4 == 1 ? " " : "");
-      }
+      if (category != nullptr) texts[j] = spelling_of(category, i);
       cells.push_back(
           {0.1 * static_cast<double>(i + j), category != nullptr ? texts[j].c_str() : nullptr});
     }

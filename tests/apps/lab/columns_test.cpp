@@ -137,7 +137,6 @@ TEST(Columns, DatesTimesOfDayAndDurationsCountDays) {
                               {"2008-09", "2009-10"},
                               {"4-4-2", "4-3-3"},
                               {"1.2.10", "1.3.11"},
-                              {"800 hours", "1,000 hours"},
                               {"1:10", "1:20", "1:10", "1:20", "1:10", "1:20"},
                               {"P1M", "P2M"}}) {
     EXPECT_EQ(column_of(labels).kind(), ColumnKind::category) << labels[0];
@@ -146,7 +145,8 @@ TEST(Columns, DatesTimesOfDayAndDurationsCountDays) {
 
 TEST(Columns, TimesThatCouldBeMisreadAreRefused) {
   EXPECT_THAT(refusal(csv_of({"01/02/2024", "03/04/2024"})),
-              mentions("line 2, column 'x'", "--dates", "--categorical 'x'"));
+              mentions("line 2, column 'x'", "--dates"));
+  EXPECT_THAT(refusal(csv_of({"800 hours", "1,000 hours"})), mentions("--decimal"));
   EXPECT_THAT(refusal(csv_of({"1:02:03", "59:30"})),
               mentions("line 3", "'59:30'", "minutes and seconds"));
   Cells days{"soon"};

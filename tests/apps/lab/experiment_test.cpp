@@ -147,7 +147,7 @@ TEST_F(Experiment, ADataSetCountsOnceAndAModelThatFailsIsNotRanked) {
         "many.json",
         concat(
             R"({"data": {"target": "y", "path": )", paths,
-            R"j(}, "splits": ["holdout", "kfold(2)"], "models": ["ridge+round", "faulty(throws)", "knn(1)+round"]})j"));
+            R"j(}, "labels": {"knn(1)+round": "KNN"}, "splits": ["holdout", "kfold(2)"], "models": ["ridge+round", "faulty(throws)", "knn(1)+round"]})j"));
     return lab::run_experiment(file, {}, Runtime({.folders = plugin_folders({folder / "plugins"})}),
                                {});
   };
@@ -156,6 +156,7 @@ TEST_F(Experiment, ADataSetCountsOnceAndAModelThatFailsIsNotRanked) {
   EXPECT_EQ(summary["rows"].size(), 4);
   EXPECT_EQ(summary["rows"][3]["data_set"], "rows (2)");
   EXPECT_EQ(summary["mean_ranks"].size(), 2);
+  EXPECT_TRUE(summary["mean_ranks"].contains("KNN"));
   EXPECT_THAT(summary["verdict"].get<std::string>(), mentions("too few data sets"));
   EXPECT_THAT(error_of([&] { run_on(R"(["rows.csv", "other/../rows.csv"])"); }),
               mentions("$.data.path[1]", "listed already"));

@@ -51,7 +51,9 @@ def test_the_statistics_are_scipys(tmp_path, count, rows, repeats):
         assert of["scores"][MODELS[0]] == pytest.approx(
             {"mean": means[MODELS[0]].mean(), "sd": means[MODELS[0]].std()}
         )
-        assert of["mean_ranks"] == pytest.approx((sign * means.round(10)).rank(axis=1).mean().to_dict())
+        assert of["mean_ranks"] == pytest.approx(
+            (sign * means.round(10)).rank(axis=1).mean().to_dict()
+        )
         friedman = stats.friedmanchisquare(*means.round(10).to_numpy().T)
         assert [of["friedman_statistic"], of["friedman_p"]] == pytest.approx(
             list(friedman), rel=1e-9

@@ -180,10 +180,30 @@ void gradient(const Subject& subject) {
   const bool has_failed =
       fails([&] { report = subject.fit(subject.sample(), job->context()).report(); });
   for (const auto& [severity, text] : job->messages()) {
-    for (const char* fault : {"the gradient is not", "the curvature is not"}) expect(text.find(fault) == std::string::npos, text);
+    for (const char* fault : {"the gradient is not", "the curvature is not"}) {
+      expect(text.find(fault) == std::string::npos, text);
+    }
   }
   if (has_failed) skip("the fit failed");
   if (report.find("gradient_agrees") == std::string::npos) skip("it has no loss of a family's");
+}
+
+/// Only a clear reversal fails, since a method may be constant, or hardly trained.
+void direction(const Subject& subject) {
+  Sample sample = subject.sample();
+  sample.queries = sample.features;
+  const Answer answer = subject.run(sample, subject.job()->context());
+  double agreement = 0;
+  double pairs = 0;
+  for (std::size_t i = 0; i < answer.rows(); ++i) {
+    for (std::size_t j = 0; j < answer.rows(); ++j) {
+      if (sample.ranks[i] <= sample.ranks[j]) continue;
+      ++pairs;
+      if (answer(i, 0) != answer(j, 0)) agreement += answer(i, 0) > answer(j, 0) ? 1 : -1;
+    }
+  }
+  expect(agreement > -0.4 * pairs,
+         "on its own training rows, it predicts lower where the level is higher");
 }
 
 void intervals(const Subject& subject) {
@@ -361,7 +381,8 @@ constexpr std::array checks{
     Check{"valid outputs",
           "finite scores, cuts in order, ranks on the scale, probabilities that sum to 1, or folds "
           "with no row on both sides",
-          "give one answer for each row and level, also for rows far from the training rows",
+          "give one answer for each row and level, also for rows far from the training rows; in a "
+          "family, see to the readout or exceedance",
           always, valid_outputs, true},
     Check{"gradient", "a gradient that agrees with finite differences of the loss",
           "set gradient[k] to the derivative of the value that loss returns, by z[k]",
@@ -369,6 +390,8 @@ constexpr std::array checks{
     Check{"save and load", "a loaded copy that answers and saves exactly as the original does",
           "write every field that prediction uses, and read the fields in the same order",
           if_fitted, save_and_load},
+    Check{"direction", "predictions that rise with the level, on a table where that is easy",
+          "see that an exceedance is P(y > k), and not P(y <= k)", if_it_predicts, direction},
     Check{"same seed", "the same result from one seed, on one thread or many",
           "draw only from Random(data.seed), give each task derive_seed(seed, index), and add up "
           "in index order",

@@ -30,16 +30,22 @@ Design Design::split(std::shared_ptr<const Table> table, std::string splitter, s
     context.note(concat(table->rows() - copies.count(), " of ", table->rows(),
                         " rows are copies of others, and no fold tests a copy of a training row"));
   }
-  return {.train = table,
-          .test = std::move(table),
-          .splitter = std::move(splitter),
-          .folds = std::move(split.folds),
-          .copies = std::move(copies)};
+  Design design{.train = table,
+                .test = std::move(table),
+                .splitter = std::move(splitter),
+                .folds = std::move(split.folds),
+                .copies = std::move(copies)};
+  if (!design.train->times.keys.empty() && !design.looks_ahead()) {
+    context.note(design.splitter +
+                 " trains on rows that are later than those it tests; to score a forecast, use "
+                 "expanding or chronological");
+  }
+  return design;
 }
 
 Design Design::held_out(Table train, const std::filesystem::path& test, const TableOptions& options,
                         const Context& context) {
-  const auto source = open_source(test, options.read, train.features.names());
+  const auto source = open_source(test, options.read, train.features.names(), context);
   TableOptions as_trained = options;
   if (train.weight_kind == WeightKind::sampling) as_trained.weight_kind = train.weight_kind;
   Table held = read_test_table(*source, schema_of(train.features),

@@ -196,7 +196,7 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
     page["comparisons"].push_back(comparisons.front());
     std::ranges::move(comparisons, std::back_inserter(results["comparisons"]));
   }
-  const Json summary = summarise(results["comparisons"], plan.metrics, plan.repeats);
+  const Json summary = summarise(results["comparisons"], plan);
   results["summary"] = summary;
   if (plan.repeats > 1 || summary["data_sets"] > 1) {
     page["summary"] = summary;

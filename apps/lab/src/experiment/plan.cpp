@@ -77,10 +77,10 @@ struct DataSet {
 };
 
 std::vector<Node> paths_of(const Node& data_set) {
-  data_set.allow({"path",        "name",       "test",      "splits",      "target",   "levels",
-                  "time",        "group",      "weight",    "weight_kind", "features", "ignore",
-                  "categorical", "cost",       "balance",   "dates",       "decimal",  "encoding",
-                  "missing",     "increasing", "decreasing"});
+  data_set.allow({"path",        "name",  "test",       "splits",      "target",   "levels",
+                  "time",        "group", "weight",     "weight_kind", "features", "ignore",
+                  "categorical", "cost",  "balance",    "dates",       "decimal",  "encoding",
+                  "missing",     "sheet", "increasing", "decreasing"});
   std::vector<Node> paths = data_set.at("path").items();
   for (const char* key : {"name", "test"}) {
     if (const auto own = data_set.find(key); own && paths.size() > 1) {
@@ -99,11 +99,14 @@ void add_once(DataSet set, const Node& path, std::vector<DataSet>& sets) {
   };
   set.unique_name = set.name;
   const auto is_taken = [&](const DataSet& other) { return other.unique_name == set.unique_name; };
-  for (int number = 2; std::ranges::any_of(sets, is_taken); ++number) set.unique_name = concat(set.name, " (", number, ")");
+  for (int number = 2; std::ranges::any_of(sets, is_taken); ++number) {
+    set.unique_name = concat(set.name, " (", number, ")");
+  }
   for (const DataSet& other : sets) {
     if (!fs::equivalent(other.path, set.path) || settings(other) != settings(set)) continue;
     if (std::ranges::find_first_of(set.splits, other.splits) != set.splits.end()) {
-      path.refuse(concat("this data set is listed already, with the same split, in ", other.node.path()));
+      path.refuse(
+          concat("this data set is listed already, with the same split, in ", other.node.path()));
     }
     set.unique_name = other.unique_name;
   }
@@ -122,12 +125,13 @@ public:
         root_(plan_.source, "$") {}
 
   Plan read() && {
-    root_.allow(
-        {"data", "models", "splits", "metrics", "inner_split", "seed", "repeats", "output"});
+    root_.allow({"data", "models", "splits", "metrics", "inner_split", "seed", "repeats", "labels",
+                 "output"});
     const fs::path default_output = plan_.inputs[0].stem().string() + "-results";
     plan_.output =
         options_.output.empty() ? folder_ / root_.text("output", default_output) : options_.output;
     const CompareOptions compare = read_compare_options();
+    if (const auto labels = root_.find("labels")) read_labels(*labels, compare.models);
     std::vector<DataSet> sets;
     for (const Node& node : root_.at("data").items()) {
       for (const Node& path : paths_of(node)) add_once(read_data_set(node, path), path, sets);
@@ -170,6 +174,22 @@ private:
     return compare;
   }
 
+  void read_labels(const Node& labels, const std::vector<std::string>& models) {
+    std::set<std::string> taken(models.begin(), models.end());
+    taken.emplace("baseline");
+    for (const auto& [text, label] : labels.members()) {
+      const std::string spec = label.blame(
+          [&, &key = text] { return resolve_spec(key, Kind::model, runtime_.registry()).text(); });
+      if (std::ranges::count(models, spec) == 0 || spec == "baseline") {
+        label.refuse("this is none of the models that are listed and ranked");
+      }
+      if (!taken.insert(label.text()).second && label.text() != spec) {
+        label.refuse("another model has this name");
+      }
+      plan_.labels[spec] = label.text();
+    }
+  }
+
   fs::path input(const Node& node) {
     fs::path path = folder_ / node.text();
     if (!fs::is_regular_file(path)) node.refuse("no file at " + path.string());
@@ -180,21 +200,29 @@ private:
   DataSet read_data_set(const Node& node, const Node& path) {
     DataSet set{.node = node, .path = input(path), .balance = node.flag("balance"), .splits = {""}};
     set.name = node.text("name", set.path.stem());
-    set.table = {
-        .target = node.at("target").text(),
-        .levels = node.texts("levels"),
-        .time = node.text("time"),
-        .group = node.text("group"),
-        .weight = node.text("weight"),
-        .features = node.texts("features"),
-        .ignore = node.texts("ignore"),
-        .categorical = node.texts("categorical"),
-        .read = {.encoding = node.text("encoding", options_.read.encoding),
-                 .decimal = options_.read.decimal,
-                 .missing = node.find("missing") ? node.texts("missing") : options_.read.missing,
-                 .dates = options_.read.dates},
-        .increasing = node.texts("increasing"),
-        .decreasing = node.texts("decreasing")};
+    set.table = {.target = node.at("target").text(),
+                 .levels = node.texts("levels"),
+                 .time = node.text("time"),
+                 .group = node.text("group"),
+                 .weight = node.text("weight"),
+                 .features = node.texts("features"),
+                 .ignore = node.texts("ignore"),
+                 .categorical = node.texts("categorical"),
+                 .read = {.encoding = node.text("encoding", options_.read.encoding),
+                          .decimal = options_.read.decimal,
+                          .missing = options_.read.missing,
+                          .dates = options_.read.dates,
+                          .missing_by_column = options_.read.missing_by_column,
+                          .sheet = node.text("sheet", options_.read.sheet)},
+                 .increasing = node.texts("increasing"),
+                 .decreasing = node.texts("decreasing")};
+    if (const auto missing = node.find("missing"); missing && missing->json().is_object()) {
+      for (const auto& [column, markers] : missing->members()) {
+        set.table.read.missing_by_column[column] = missing->texts(column);
+      }
+    } else if (missing) {
+      set.table.read.missing = node.texts("missing");
+    }
     if (const auto cost = node.find("cost")) set.table.cost = input(*cost);
     if (const auto kind = node.find("weight_kind")) {
       set.table.weight_kind =
@@ -288,7 +316,7 @@ OptionNames keys_for_flags() {
   OptionNames names{{"--split", R"("splits")"}, {"--weight-kind", R"("weight_kind":)"}};
   for (const char* key :
        {"levels", "time", "group", "weight", "features", "ignore", "categorical", "cost", "balance",
-        "dates", "decimal", "encoding", "missing", "increasing", "decreasing"}) {
+        "dates", "decimal", "encoding", "missing", "sheet", "increasing", "decreasing"}) {
     names[concat("--", key)] = concat("\"", key, "\"");
   }
   return names;

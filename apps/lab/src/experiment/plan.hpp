@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Plan {
   std::filesystem::path output{};
   std::vector<std::filesystem::path> inputs{};  ///< The experiment file first.
   std::vector<std::string> metrics{};
+  std::map<std::string, std::string> labels{};  ///< What the summary calls a spec.
   bool has_several_data_sets = false;
   std::size_t repeats = 1;
   std::vector<Study> studies{};

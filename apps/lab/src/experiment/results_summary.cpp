@@ -19,7 +19,8 @@ constexpr double significance = 0.05;
 double without_noise(double value) { return std::round(value * 1e10) / 1e10; }
 
 Json mean_and_deviation(const std::vector<double>& values) {
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  const double mean =
+      std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   if (values.size() == 1) return {{"mean", mean}};
   double squares = 0;
   for (const double value : values) squares += std::pow(value - mean, 2);
@@ -216,11 +217,18 @@ Json summary_of(const Json& comparisons, const std::string& metric, std::size_t 
 
 }  // namespace
 
-Json summarise(const Json& comparisons, std::span<const std::string> metrics, std::size_t repeats) {
-  Json summary = summary_of(comparisons, comparisons.front()["metric"], repeats);
+Json summarise(Json comparisons, const Plan& plan) {
+  for (Json& comparison : comparisons) {
+    for (Json& model : comparison["models"]) {
+      if (const auto label = plan.labels.find(model["spec"]); label != plan.labels.end()) {
+        model["spec"] = label->second;
+      }
+    }
+  }
+  Json summary = summary_of(comparisons, comparisons.front()["metric"], plan.repeats);
   Json& others = summary["other_metrics"] = Json::array();
-  for (std::size_t m = 1; m < metrics.size(); ++m) {
-    others.push_back(summary_of(comparisons, metrics[m], repeats));
+  for (std::size_t m = 1; m < plan.metrics.size(); ++m) {
+    others.push_back(summary_of(comparisons, plan.metrics[m], plan.repeats));
   }
   return summary;
 }

@@ -58,7 +58,7 @@ std::string explain_on(const Model& model, Source* source, const ExplainOptions&
 
 std::string explain(const Model& model, const ExplainOptions& options, const Job& job) {
   if (options.data.empty()) return explain_on(model, nullptr, options, job);
-  const auto source = open_for(model, options.data, options.read);
+  const auto source = open_for(model, options.data, options.read, job.context());
   return explain_on(model, source.get(), options, job);
 }
 

@@ -209,8 +209,8 @@ std::string explain_row(const Model& model, const std::filesystem::path& data,
   if (data == "-" && like == "-") {
     throw UsageError("--data and --like cannot both be standard input");
   }
-  const auto source = open_for(model, data, options.read);
-  const auto others = like.empty() ? nullptr : open_for(model, like, options.read);
+  const auto source = open_for(model, data, options.read, job.context());
+  const auto others = like.empty() ? nullptr : open_for(model, like, options.read, job.context());
   std::error_code ignored;
   return explain_one(model, *source, others.get(), equivalent(data, like, ignored), options, job);
 }

@@ -23,6 +23,13 @@ std::size_t Categories::first_row_of(std::size_t category) const {
                                   codes.begin());
 }
 
+std::optional<std::size_t> Categories::find_in(const Dictionary& known, std::size_t category,
+                                               DecimalMark decimal) const {
+  const auto found = known.find(names[category], decimal);
+  const auto stored = value_labels.find(names[category]);
+  return found || stored == value_labels.end() ? found : known.find(to_text(stored->second));
+}
+
 void Categories::recode(std::span<const Code> replacements, Dictionary new_names) {
   for (Code& code : codes) code = code < 0 ? code : replacements[static_cast<std::size_t>(code)];
   names = std::move(new_names);
@@ -72,14 +79,15 @@ std::string Column::text(std::size_t row) const {
 
 Column Column::select(std::span<const std::size_t> rows) const {
   if (const Categories* column = categories()) {
-    Categories selected{gather(column->codes, rows), column->names, column->has_declared_order};
+    Categories selected{gather(column->codes, rows), column->names, column->has_declared_order,
+                        column->value_labels};
     selected.drop_unused_names();
     return {name, std::move(selected)};
   }
   if (const auto* times = std::get_if<Times>(&cells)) {
     return {name, Times{gather(times->days, rows), times->format}};
   }
-  return {name, Numbers{gather(values(), rows)}};
+  return {name, Numbers{gather(values(), rows), std::get<Numbers>(cells).format}};
 }
 
 }  // namespace ordkit::lab

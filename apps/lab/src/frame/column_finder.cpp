@@ -13,18 +13,29 @@ ColumnFinder::ColumnFinder(std::vector<std::string> names, std::string source)
     if (!names_[j].empty()) keys_.emplace_back(fold_case(names_[j]), j);
   }
   std::ranges::sort(keys_);
-  const auto twin = std::ranges::adjacent_find(keys_, {}, &decltype(keys_)::value_type::first);
-  if (twin != keys_.end()) {
-    throw Error(source_, ": columns ", twin[0].second + 1, " and ", twin[1].second + 1,
-                " are both named ", quote(names_[twin->second]), "; rename one");
+}
+
+std::vector<std::size_t> ColumnFinder::find_all(std::string_view name) const {
+  std::vector<std::size_t> columns;
+  for (const auto& [key, column] :
+       std::ranges::equal_range(keys_, fold_case(name), {}, &decltype(keys_)::value_type::first)) {
+    columns.push_back(column);
   }
+  return columns;
 }
 
 std::optional<std::size_t> ColumnFinder::find(std::string_view name) const {
-  const std::string key = fold_case(name);
-  const auto found = std::ranges::lower_bound(keys_, key, {}, &decltype(keys_)::value_type::first);
-  if (found == keys_.end() || found->first != key) return std::nullopt;
-  return found->second;
+  const std::vector<std::size_t> found = find_all(name);
+  if (found.size() > 1) {
+    throw Error(source_, ": columns ", found[0] + 1, " and ", found[1] + 1, " are both named ",
+                quote(names_[found[0]]), "; rename one");
+  }
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+std::vector<std::size_t> ColumnFinder::all_named(std::string_view name) const {
+  std::vector<std::size_t> found = find_all(name);
+  return found.empty() ? std::vector{named(name)} : found;
 }
 
 std::size_t ColumnFinder::named(std::string_view name) const {

@@ -6,51 +6,10 @@
 #include <cmath>
 
 #include "frame/features.hpp"
-#include "ordkit/host/usage_error.hpp"
+#include "frame/number_column.hpp"
 #include "text/cells.hpp"
-#include "text/decimal_marks.hpp"
 
 namespace ordkit::lab {
-namespace {
-
-constexpr std::string_view is_infinite =
-    " is infinite; write a finite number, or leave the cell empty";
-
-std::string_view why_no_number(std::string_view text) {
-  const std::string key = fold_case(text.substr(text.find_first_of("+-") == 0 ? 1 : 0));
-  if (key == "inf" || key == "infinity") return is_infinite;
-  if (parse_number(text, DecimalMark::point) || parse_number(text, DecimalMark::comma)) {
-    return " seems to group thousands; say with --decimal whether the decimal mark is the point or "
-           "the comma";
-  }
-  return " is not a number; correct it, or mark it as a missing value with --missing";
-}
-
-std::vector<double> parse_numbers(const Column& column, const Origin& origin,
-                                  const ReadOptions& options, std::string_view remedy) {
-  const Categories& texts = *column.categories();
-  const MissingMarkers missing(options);
-  std::vector<double> values(texts.names.size(), missing_value);
-  std::vector<bool> is_read(values.size());
-  DecimalMarks marks;
-  for (std::size_t row = 0; row < texts.codes.size(); ++row) {
-    const auto category = static_cast<std::size_t>(texts.codes[row]);
-    if (texts.codes[row] < 0 || is_read[category]) continue;
-    is_read[category] = true;
-    const std::string_view text = trim(texts.names[category]);
-    if (missing.has(text)) continue;
-    const auto number = parse_number(text, options.decimal);
-    if (!number) throw Error(origin.cell(row, column), why_no_number(text), remedy);
-    if (number->mark != '\0') marks.see(number->mark, text, origin.line(row), column.name);
-    values[category] = number->value;
-  }
-  if (options.decimal == DecimalMark::detect) {
-    marks.check(origin.source, origin.usual_decimal_mark, origin.unit);
-  }
-  return spread_over_rows(texts, values);
-}
-
-}  // namespace
 
 Categories as_categories(Column column) {
   if (auto* categories = std::get_if<Categories>(&column.cells)) return std::move(*categories);
@@ -68,18 +27,19 @@ Categories as_categories(Column column) {
 }
 
 Numbers as_numbers(Column column, const Origin& origin, const ReadOptions& options,
-                   std::string_view remedy) {
-  if (column.categories() != nullptr) return {parse_numbers(column, origin, options, remedy)};
+                   std::string_view remedy, const NumberFormat* trained) {
+  if (column.categories() != nullptr) {
+    return parse_numbers(column, origin, options, remedy, trained);
+  }
   const std::span<const double> cells = column.values();
   const auto infinite = std::ranges::find_if(cells, [](double cell) { return std::isinf(cell); });
   if (infinite != cells.end()) {
-    throw Error(origin.cell(static_cast<std::size_t>(infinite - cells.begin()), column),
-                is_infinite);
+    refuse_infinite(column, static_cast<std::size_t>(infinite - cells.begin()), origin);
   }
   if (auto* times = std::get_if<Times>(&column.cells)) return {std::move(times->days)};
   Numbers numbers = std::get<Numbers>(std::move(column.cells));
-  if (options.missing) {
-    const MissingMarkers missing(options);
+  if (options.missing || !options.missing_by_column.empty()) {
+    const MissingMarkers missing(options, column.name);
     for (const double marker : missing.numbers()) {
       std::ranges::replace(numbers.values, marker, missing_value);
     }

@@ -15,9 +15,9 @@ namespace ordkit::lab {
 /// Each distinct number or time is a category.
 Categories as_categories(Column column);
 
-/// Throws at the first cell that is infinite or is no number. `remedy` ends that message.
+/// Throws at the first cell that is infinite. Text is for `parse_numbers`.
 Numbers as_numbers(Column column, const Origin& origin, const ReadOptions& options,
-                   std::string_view remedy = {});
+                   std::string_view remedy = {}, const NumberFormat* trained = nullptr);
 
 /// Gives each category the name `rename(name)`. Those that get one name become one, and those that
 /// get an empty name become missing.

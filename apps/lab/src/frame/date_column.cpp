@@ -67,8 +67,7 @@ void DateColumn::settle_order() {
       if (differs != values.end()) {
         throw Error(first_cell(static_cast<std::size_t>(differs - values.begin())),
                     " can be read in more than one way; say with --dates whether it is day-first, "
-                    "month-first or year-first, or write it as 2024-12-31",
-                    remedy_);
+                    "month-first or year-first, or write it as 2024-12-31");
       }
       order_ = DateOrder::detect;
     }

@@ -43,8 +43,10 @@ decltype(Column::cells) cells_of(const ValueRows& rows, std::size_t column) {
 }
 
 Origin origin_of(const Origin& whole, std::span<const std::size_t> rows) {
-  Origin part{
-      .source = whole.source, .unit = whole.unit, .usual_decimal_mark = whole.usual_decimal_mark};
+  Origin part{.source = whole.source,
+              .unit = whole.unit,
+              .usual_decimal_mark = whole.usual_decimal_mark,
+              .shows_decimal_mark = whole.shows_decimal_mark};
   part.lines.reserve(rows.size());
   for (const std::size_t row : rows) part.lines.push_back(whole.line(row));
   return part;

@@ -41,6 +41,20 @@ void refuse_months_as_decimals(const Column& column, const Origin& origin) {
               "numbers; write 2020-02");
 }
 
+/// Microseconds or nanoseconds since 1970, which as plain numbers would be too large for ticks.
+Column fine_epochs_as_dates(Column column) {
+  for (const double per_second : {1e6, 1e9}) {
+    const auto is_outside = [&](double value) {
+      return value < 1e8 * per_second || value > 1e10 * per_second;
+    };
+    if (std::ranges::any_of(column.values(), is_outside)) continue;
+    std::vector<double> days = std::get<Numbers>(std::move(column.cells)).values;
+    for (double& value : days) value /= per_second * seconds_per_day;
+    return {std::move(column.name), Times{std::move(days)}};
+  }
+  return column;
+}
+
 /// As numbers or times.
 Column order_of_rows(const Column& column, const Origin& origin, const ReadOptions& options,
                      const Context& context) {
@@ -50,7 +64,7 @@ Column order_of_rows(const Column& column, const Origin& origin, const ReadOptio
   if (column.kind() == ColumnKind::time) return column;
   if (column.categories() != nullptr ||
       std::ranges::all_of(column.values(), has_seven_or_eight_digits)) {
-    const Column texts{column.name, tidy_categories(column, MissingMarkers(options))};
+    const Column texts{column.name, tidy_categories(column, MissingMarkers(options, column.name))};
     const Dictionary& names = texts.categories()->names;
     if (are_compact_dates(names) || !std::ranges::all_of(names.entries(), is_number)) {
       return {column.name, parse_times(texts, {.order = options.dates}, origin, context,
@@ -59,7 +73,7 @@ Column order_of_rows(const Column& column, const Origin& origin, const ReadOptio
   }
   Column numbers{column.name, as_numbers(column, origin, options)};
   refuse_months_as_decimals(numbers, origin);
-  return numbers;
+  return fine_epochs_as_dates(std::move(numbers));
 }
 
 }  // namespace

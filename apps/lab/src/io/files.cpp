@@ -11,14 +11,6 @@
 namespace ordkit::lab {
 namespace {
 
-template <class Take>
-void for_each_piece(std::FILE* file, std::string_view name, const Take& take) {
-  std::string buffer(1U << 16U, '\0');
-  while (const std::size_t count = read_bytes(file, buffer, name)) {
-    take(std::string_view(buffer).substr(0, count));
-  }
-}
-
 std::string hexadecimal(XXH128_hash_t hash) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
@@ -41,6 +33,14 @@ std::size_t read_bytes(std::FILE* file, std::span<char> buffer, std::string_view
   const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file);
   if (std::ferror(file) != 0) throw_system_error("read", name);
   return count;
+}
+
+void for_each_piece(std::FILE* file, std::string_view name,
+                    const std::function<void(std::string_view)>& take) {
+  std::string buffer(1U << 16U, '\0');
+  while (const std::size_t count = read_bytes(file, buffer, name)) {
+    take(std::string_view(buffer).substr(0, count));
+  }
 }
 
 std::string read_rest(std::FILE* file, std::string_view name) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,6 +19,8 @@ InputFile open_input(const std::filesystem::path& path);
 /// Fills `buffer`, unless the file ends first. Gives the count of bytes.
 std::size_t read_bytes(std::FILE* file, std::span<char> buffer, std::string_view name);
 
+void for_each_piece(std::FILE* file, std::string_view name,
+                    const std::function<void(std::string_view)>& take);
 std::string read_rest(std::FILE* file, std::string_view name);
 std::string read_file(const std::filesystem::path& path);
 

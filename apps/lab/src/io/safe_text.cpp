@@ -3,8 +3,10 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "ordkit/lab/output.hpp"
+#include "ordkit/text.hpp"
 #include "text/cells.hpp"
 
 namespace ordkit::lab {
@@ -40,6 +42,19 @@ std::string csv_cell(std::string_view text) {
   std::string quoted(2 * plain.size() + 2, '\0');
   quoted.resize(csv_write(quoted.data(), quoted.size(), plain.data(), plain.size()));
   return quoted;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 ||
+           std::string_view("=,.-_").find(static_cast<char>(byte)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
+  return concat(
+      "'",
+      join(text, "",
+           [](char letter) { return letter == '\'' ? R"('\'')" : std::string(1, letter); }),
+      "'");
 }
 
 std::string printable(std::string_view text, std::string_view allowed) {

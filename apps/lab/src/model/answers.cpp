@@ -15,7 +15,9 @@ Predictor Model::bind(const std::vector<std::string>& columns) const {
 }
 
 Predictor Model::bind(const std::vector<std::string>& columns, const ReadOptions& options) const {
-  return {*this, columns, options, {}};
+  ReadOptions all = options;
+  all.missing_by_column = read_options(options).missing_by_column;
+  return {*this, columns, all, {}};
 }
 
 void Model::require_probabilities() const {

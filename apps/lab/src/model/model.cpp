@@ -38,6 +38,9 @@ Json provenance_of(const Table& table, const FitOptions& options) {
     json[direction > 0 ? "increasing" : "decreasing"].push_back(name);
   }
   if (table.read.missing) json["missing"] = *table.read.missing;
+  if (!table.read.missing_by_column.empty()) {
+    json["missing_by_column"] = table.read.missing_by_column;
+  }
   if (table.costs != distance_costs(table.levels.values)) json["cost"] = table.costs.cells();
   return json;
 }
@@ -115,9 +118,16 @@ ReadOptions Model::read_options(ReadOptions given) const {
   if (given.decimal == DecimalMark::detect && mark.is_string()) {
     given.decimal = parse_decimal_mark(mark.get<std::string>());
   }
-  const Json markers = provenance["missing"];
-  if (!given.missing && markers.is_array() && std::ranges::all_of(markers, &Json::is_string)) {
-    given.missing = markers.get<std::vector<std::string>>();
+  const auto is_list = [](const Json& markers) {
+    return markers.is_array() && std::ranges::all_of(markers, &Json::is_string);
+  };
+  if (!given.missing && is_list(provenance["missing"])) {
+    given.missing = provenance["missing"].get<std::vector<std::string>>();
+  }
+  for (const auto& [column, markers] : provenance["missing_by_column"].items()) {
+    if (is_list(markers)) {
+      given.missing_by_column.emplace(column, markers.get<std::vector<std::string>>());
+    }
   }
   return given;
 }

@@ -2,12 +2,20 @@
 
 #include "ordkit/host/json.hpp"
 #include "table/binding.hpp"
+#include "text/cells.hpp"
 
 namespace ordkit::lab {
 
 std::unique_ptr<Source> open_for(const Model& model, const std::filesystem::path& path,
-                                 const ReadOptions& options, Pace pace) {
-  return open_source(path, model.read_options(options), names_of(model.schema()), pace);
+                                 const ReadOptions& options, const Context& context, Pace pace) {
+  auto source =
+      open_source(path, model.read_options(options), names_of(model.schema()), context, pace);
+  for (const auto& [name, markers] : options.missing_by_column) {
+    if (fold_case(name) != fold_case(model.target())) {
+      static_cast<void>(source->columns().all_named(name));
+    }
+  }
+  return source;
 }
 
 BoundSource::BoundSource(const Model& model, const Source& source)

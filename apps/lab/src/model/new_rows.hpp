@@ -11,7 +11,8 @@ namespace ordkit::lab {
 
 /// With what the model's own table showed of the format.
 std::unique_ptr<Source> open_for(const Model& model, const std::filesystem::path& path,
-                                 const ReadOptions& options, Pace pace = Pace::batches);
+                                 const ReadOptions& options, const Context& context,
+                                 Pace pace = Pace::batches);
 
 struct BoundSource {
   BoundSource(const Model& model, const Source& source);

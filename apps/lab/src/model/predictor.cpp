@@ -25,7 +25,8 @@ struct Predictor::State {
     std::size_t feature;  ///< In the schema.
     const Dictionary* categories;
     bool takes_numbers;
-    bool takes_any_number;  ///< And none of them stands for a missing value.
+    bool takes_any_number;        ///< And none of them stands for a missing value.
+    std::vector<double> markers;  ///< Those that do.
   };
 
   /// A row and a link.
@@ -43,7 +44,7 @@ struct Predictor::State {
       number = has_decimal_points ? parse_plain_number(cell.text) : missing_value;
     }
     if (!link.takes_numbers || !std::isfinite(number)) return std::nullopt;
-    if (!markers.empty() && std::ranges::count(markers, number) > 0) return std::nullopt;
+    if (std::ranges::count(link.markers, number) > 0) return std::nullopt;
     return number;
   }
 
@@ -116,32 +117,32 @@ struct Predictor::State {
   std::size_t columns;
   bool has_decimal_points;
   char usual_decimal_mark;
-  std::vector<double> markers;  ///< The numbers that stand for a missing value.
   Binding binding;
   std::vector<Link> links{};
   std::vector<double> features{};
 };
 
 Predictor::Predictor(const Model& model, const std::vector<std::string>& columns,
-                     ReadOptions options, Origin origin)
-    : state_(new State{model, columns.size(),
-                       options.decimal == DecimalMark::detect
-                           ? origin.usual_decimal_mark == '.'
-                           : options.decimal == DecimalMark::point,
-                       origin.usual_decimal_mark, MissingMarkers(options).numbers(),
-                       Binding(model.schema(), model.summaries(), std::move(options))}) {
+                     const ReadOptions& options, Origin origin)
+    : state_(new State{
+          model, columns.size(),
+          options.decimal == DecimalMark::detect ? origin.usual_decimal_mark == '.'
+                                                 : options.decimal == DecimalMark::point,
+          origin.usual_decimal_mark, Binding(model.schema(), model.summaries(), options)}) {
   const std::vector<Request> requests =
       requests_for(model.schema(), {columns, std::move(origin.source)});
   for (std::size_t j = 0; j < model.schema().size(); ++j) {
     const ColumnType& type = model.schema()[j];
     if (!type.is_used) continue;
     const bool is_category = type.kind == ColumnKind::category;
+    const MissingMarkers missing(options, type.name);
     state_->links.push_back(
         {.given = requests[state_->links.size()].column,
          .feature = j,
          .categories = is_category ? &type.categories : nullptr,
          .takes_numbers = !is_category && !type.time.is_text,
-         .takes_any_number = !is_category && !type.time.is_text && state_->markers.empty()});
+         .takes_any_number = !is_category && !type.time.is_text && missing.numbers().empty(),
+         .markers = missing.numbers()});
   }
 }
 

@@ -11,6 +11,9 @@ void write_schema(Writer& out, const Schema& schema) {
   out.write(schema.size());
   for (const ColumnType& column : schema) {
     out.write(column.name, column.kind);
+    if (column.kind == ColumnKind::number) {
+      out.write(column.number.unit, column.number.grouped_with);
+    }
     if (column.kind == ColumnKind::time) {
       out.write(column.time.kind, column.time.order, column.time.clock, column.time.is_text);
     }
@@ -27,6 +30,9 @@ Schema read_schema(Reader& in) {
   for (ColumnType& column : schema) {
     column.name = in.text();
     column.kind = in.choice(ColumnKind::time);
+    if (column.kind == ColumnKind::number) {
+      column.number = {std::string(in.text()), in.choice(DecimalMark::comma)};
+    }
     if (column.kind == ColumnKind::time) {
       column.time = {in.choice(TimeKind::duration), in.choice(DateOrder::year_first),
                      in.choice(ClockForm::minutes_seconds), in.read<bool>()};

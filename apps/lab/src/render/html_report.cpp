@@ -32,7 +32,7 @@ Json cells_json(const std::vector<SummaryTable::Row>& rows) {
 
 /// The page shows the cells that Markdown and LaTeX get.
 void add_tables(Json& summary) {
-  for (const auto& [caption, header, body, footer, name_columns] : summary_tables(summary)) {
+  for (const auto& [key, caption, header, body, footer, name_columns] : summary_tables(summary)) {
     summary["tables"].push_back({{"caption", caption},
                                  {"header", cells_json({header})},
                                  {"body", cells_json(body)},

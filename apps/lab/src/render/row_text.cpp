@@ -44,7 +44,7 @@ std::string probabilities_text(const Json& row) {
   const std::vector<double> p = row["probabilities"];
   const auto is_visible = [](double share) { return share >= 0.005; };
   const auto first = std::ranges::find_if(p, is_visible);
-  const auto end = std::find_if(p.rbegin(), p.rend(), is_visible).base();
+  const auto end = std::ranges::find_if(p.rbegin(), p.rend(), is_visible).base();
   TextTable table("lrl");
   for (auto share = first; share < end; ++share) {
     table.add({row["levels"][static_cast<std::size_t>(share - p.begin())], percent(*share),

@@ -37,14 +37,20 @@ Row with_ranks(Row row, const Json& summary) {
   return row;
 }
 
+bool has_several_splits(const Json& summary) {
+  const Json& rows = summary["rows"];
+  return std::ranges::any_of(rows,
+                             [&](const Json& row) { return row["split"] != rows[0]["split"]; });
+}
+
 SummaryTable scores_table(const Json& summary) {
   const Json& rows = summary["rows"];
-  const bool names_splits =
-      std::ranges::any_of(rows, [&](const Json& row) { return row["split"] != rows[0]["split"]; });
+  const bool names_splits = has_several_splits(summary);
   const auto names = [&](const Json& data_set, const Json& split) {
     return names_splits ? Row{name_cell(data_set), name_cell(split)} : Row{name_cell(data_set)};
   };
-  SummaryTable table{.caption = scores_caption(summary, true),
+  SummaryTable table{.key = summary["metric"],
+                     .caption = scores_caption(summary, true),
                      .header = names("data set", "split")};
   table.name_columns = table.header.size();
   for (const Json& spec : summary["models"]) table.header.push_back(name_cell(spec));
@@ -62,10 +68,12 @@ SummaryTable scores_table(const Json& summary) {
 
 SummaryTable pairs_table(const Json& summary) {
   SummaryTable table{
+      .key = summary["metric"].get<std::string>() + "-pairs",
       .caption =
           concat("Two-sided Wilcoxon signed-rank tests of ", summary["metric"].get<std::string>(),
                  " over ", summary["data_sets"].get<std::size_t>(),
-                 " data sets, with Holm's correction for all pairs."),
+                 " data sets, with Holm's correction for all pairs. ",
+                 printable(summary["verdict"].get<std::string>())),
       .header = {{"model"}, {"against"}, {"wins"}, {"losses"}, {"p"}, {"corrected p"}},
       .name_columns = 2};
   for (const Json& pair : summary["pairs"]) {
@@ -91,8 +99,11 @@ std::string rank_cell(const Json& mean_ranks, const std::string& spec) {
 }
 
 std::string scores_caption(const Json& summary, bool shows_data_sets) {
-  std::string text = concat(summary["metric"].get<std::string>(),
+  std::string text = concat("Scores by ", summary["metric"].get<std::string>(),
                             summary["higher_is_better"] ? " (higher" : " (lower", " is better)");
+  if (!has_several_splits(summary)) {
+    text += " under " + printable(summary["rows"][0]["split"].get<std::string>());
+  }
   const std::size_t repeats = summary["repeats"];
   if (repeats > 1) {
     text += concat(shows_data_sets ? ": mean \u00b1 standard deviation of " : ", averaged over ",
@@ -100,8 +111,8 @@ std::string scores_caption(const Json& summary, bool shows_data_sets) {
   }
   text += '.';
   if (summary.contains("scores")) {
-    text += concat(" The mean of ", summary["data_sets"].get<std::size_t>(),
-                   " data sets has the standard deviation between them.");
+    text += concat(" In the overall mean, \u00b1 is the standard deviation across the ",
+                   summary["data_sets"].get<std::size_t>(), " data sets.");
   }
   if (!summary.contains("mean_ranks")) return text;
   const std::string p = p_text(summary["friedman_p"]);

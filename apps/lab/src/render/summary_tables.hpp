@@ -15,6 +15,7 @@ struct SummaryTable {
   };
   using Row = std::vector<Cell>;
 
+  std::string key{};  ///< To refer to it by.
   std::string caption{};
   Row header{};
   std::vector<Row> body{};

@@ -20,13 +20,17 @@ std::string markdown_escaped(std::string_view text) {
   for (const char letter : text) {
     const bool is_markup =
         std::string_view(R"(\`*_[]<>|&~$@)").find(letter) != std::string_view::npos;
-    if (is_markup || (letter == '.' && escaped.ends_with("www")) || (letter == '/' && escaped.ends_with(':'))) escaped += '\\';
+    if (is_markup || (letter == '.' && escaped.ends_with("www")) ||
+        (letter == '/' && escaped.ends_with(':'))) {
+      escaped += '\\';
+    }
     escaped += letter;
   }
   return escaped;
 }
 
-/// Braces keep a bracket or a star from the `\\` before it, and a mark from a ligature with its twin.
+/// Braces keep a bracket or a star from the `\\` before it, and a mark from a ligature with its
+/// twin.
 std::string latex_escaped(std::string_view text) {
   static const std::map<char, std::string_view> spellings{{'\\', R"(\textbackslash{})"},
                                                           {'{', R"(\{)"},
@@ -42,12 +46,16 @@ std::string latex_escaped(std::string_view text) {
                                                           {'>', R"(\textgreater{})"},
                                                           {'|', R"(\textbar{})"},
                                                           {'`', R"(\textasciigrave{})"},
-                                                          {'"', R"(\texttt{"})"}, {'[', "{[}"},
+                                                          {'"', R"(\texttt{"})"},
+                                                          {'[', "{[}"},
                                                           {']', "{]}"},
                                                           {'*', "{*}"}};
   std::string escaped;
   for (const char letter : text) {
-    if (std::string_view("-',").find(letter) != std::string_view::npos && escaped.ends_with(letter)) escaped += "{}";
+    if (std::string_view("-',").find(letter) != std::string_view::npos &&
+        escaped.ends_with(letter)) {
+      escaped += "{}";
+    }
     const auto found = spellings.find(letter);
     escaped += found == spellings.end() ? std::string_view(&letter, 1) : found->second;
   }
@@ -86,7 +94,8 @@ std::string markdown_of(const SummaryTable& table) {
 
 /// A table that is wider than the text shrinks to fit.
 std::string latex_of(const SummaryTable& table) {
-  return concat("\\begin{table}\n  \\centering\n  \\caption{", latex_escaped(table.caption), "}\n",
+  return concat("\\begin{table}\n  \\centering\n  \\caption{", latex_escaped(table.caption),
+                "}\n  \\label{tab:", table.key, "}\n",
                 "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n",
                 "  \\begin{tabular}{", alignment_of(table), "}\n    \\toprule\n",
                 latex_rows({table.header}), "    \\midrule\n", latex_rows(table.body),
@@ -115,7 +124,8 @@ std::string summary_text(std::string_view json) {
   std::vector<std::string> header{"model"};
   for (const Json& column : columns) {
     const bool is_alone = is_pooled || columns.front()["data_set"] == columns.back()["data_set"];
-    header.push_back(concat(is_alone ? "" : column["data_set"].get<std::string>() + ", ", column["split"].get<std::string>()));
+    header.push_back(concat(is_alone ? "" : column["data_set"].get<std::string>() + ", ",
+                            column["split"].get<std::string>()));
   }
   header.emplace_back("mean rank");
   table.add(std::move(header));

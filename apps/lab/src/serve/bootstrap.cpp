@@ -18,10 +18,11 @@ std::vector<ConfusionCell> cells_of(const Entries& entries, const Times& times) 
   std::vector<ConfusionCell> cells;
   for (auto entry = entries.begin(); entry != entries.end();) {
     ConfusionCell cell{entry->first.truth, entry->first.predicted};
-    do {
+    for (; entry != entries.end() && entry->first.truth == cell.truth &&
+           entry->first.predicted == cell.predicted;
+         ++entry) {
       cell.weight += times(entry->first.bundle) * entry->second;
-    } while (++entry != entries.end() && entry->first.truth == cell.truth &&
-             entry->first.predicted == cell.predicted);
+    }
     if (cell.weight > 0) cells.push_back(cell);
   }
   return cells;

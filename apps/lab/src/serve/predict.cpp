@@ -63,7 +63,7 @@ void predict_file(const Model& model, const std::filesystem::path& data,
                   const std::function<void(std::string_view)>& write) {
   const Answerer answerer(model, options, context);
   const PredictionCsv csv(model.levels(), answerer.wanted());
-  const auto source = open_for(model, data, options.read, Pace::as_they_come);
+  const auto source = open_for(model, data, options.read, context, Pace::as_they_come);
   auto [requests, predictor] = BoundSource(model, *source);
 
   // The header waits for the first rows, so that a file which is refused gives no output.

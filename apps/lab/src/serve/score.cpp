@@ -43,10 +43,9 @@ public:
                                      " column to score by, and drift needs"));
     }
     weight_ = ask_for(columns.find(labels_.weight), Prefer::numbers);
+    const std::string trained_group = saved_["group"].is_string() ? saved_["group"] : "";
     group_ =
-        ask_for(!options.group.empty()        ? columns.named(options.group)
-                : saved_["group"].is_string() ? columns.find(saved_["group"].get<std::string>())
-                                              : std::nullopt,
+        ask_for(options.group.empty() ? columns.find(trained_group) : columns.named(options.group),
                 Prefer::text);
     if (options.by.empty()) return;
     by_ = ask_for(columns.named(options.by), Prefer::text);
@@ -278,7 +277,7 @@ Period parse_period(std::string_view name) {
 
 std::string score(const Model& model, const std::filesystem::path& data,
                   const ScoreOptions& options, const Job& job) {
-  return score_source(model, *open_for(model, data, options.read), options, job);
+  return score_source(model, *open_for(model, data, options.read, job.context()), options, job);
 }
 
 std::string score(const Model& model, Frame rows, const ScoreOptions& options, const Job& job) {

@@ -33,7 +33,7 @@ class Scorecard {
 public:
   Scorecard(const Model& model, const Drift& drift);
 
-  void add(const ScoredRows& batch, std::span<const std::size_t> rows, const Scale& scale,
+  void add(const ScoredRows& batch, std::span<const std::size_t> some, const Scale& scale,
            const Context& context);
   void add(const Scorecard& other);
   void move_ranks(std::span<const Rank> ranks) { bootstrap_.move_ranks(ranks); }

@@ -29,14 +29,15 @@ double start_of(Period period, double days) {
   if (period == Period::week) {
     return std::floor((days + 3) / 7) * 7 - 3;  // 1970 began on a Thursday.
   }
-  const unsigned months = period == Period::month ? 1 : period == Period::quarter ? 3 : 12;
+  unsigned months = 12;
+  if (period != Period::year) months = period == Period::quarter ? 3 : 1;
   const date::year_month_day day = day_at(days);
   const unsigned first = (unsigned{day.month()} - 1) / months * months + 1;
   return date::sys_days(day.year() / date::month(first) / 1).time_since_epoch().count();
 }
 
 std::string period_text(Period period, double start) {
-  const std::string day = date_text(start);
+  std::string day = date_text(start);
   if (period == Period::day) return day;
   if (period == Period::week) return "week of " + day;
   if (period == Period::month) return day.substr(0, 7);
@@ -64,7 +65,7 @@ bool Slicer::holds_dates() const {
 }
 
 void Slicer::settle_type(const Column& column, const Origin& origin, const Context& context) {
-  if (!type_ && tidy_categories(column, MissingMarkers(options_)).names.size() > 0) {
+  if (!type_ && tidy_categories(column, MissingMarkers(options_, name_)).names.size() > 0) {
     Column typed = infer_kind(column, origin, options_, context);
     if (auto* categories = std::get_if<Categories>(&typed.cells)) sort_categories(*categories);
     type_ = schema_of({{std::move(typed)}}).front();
@@ -80,7 +81,7 @@ void Slicer::settle_type(const Column& column, const Origin& origin, const Conte
 std::vector<double> Slicer::codes_of(Column column) {
   const bool is_own = type_ && type_->categories.find_exact("NA");
   const Categories texts =
-      tidy_categories(std::move(column), MissingMarkers(options_), is_own ? "NA" : "");
+      tidy_categories(std::move(column), MissingMarkers(options_, name_), is_own ? "NA" : "");
   const bool is_exact = type_ && type_->categories.spelling() == Spelling::exact;
   std::vector<double> codes;
   for (const std::string& name : texts.names.entries()) {
@@ -114,9 +115,8 @@ bool Slicer::widen(std::span<const double> values) {
   if (!type_ || type_->kind == ColumnKind::category) return false;
   if (holds_dates()) {
     if (is_period_given_ || period_ == Period::year) return false;
-    period_ = period_ == Period::day     ? Period::month
-              : period_ == Period::month ? Period::quarter
-                                         : Period::year;
+    const Period above_months = period_ == Period::month ? Period::quarter : Period::year;
+    period_ = period_ == Period::day ? Period::month : above_months;
     return true;
   }
   if (type_->kind == ColumnKind::time) {

@@ -4,6 +4,10 @@
 #include <utility>
 
 #include "sources/delimited/delimited_source.hpp"
+#include "sources/formats.hpp"
+#include "sources/gzip/gzip.hpp"
+#include "sources/labelled/labelled_source.hpp"
+#include "sources/workbook/workbook_source.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -46,11 +50,40 @@ private:
   std::optional<Frame> frame_;
 };
 
+[[noreturn]] void refuse_without(std::string_view library, const Input& input) {
+  throw Error("this ordkit was built without ", library, ", and so cannot read ", input.name(),
+              "; give the table as plain CSV");
+}
+
 }  // namespace
 
 std::unique_ptr<Source> open_source(const std::filesystem::path& path, const ReadOptions& options,
-                                    const std::vector<std::string>& expected, Pace pace) {
-  return std::make_unique<DelimitedSource>(path, options, expected, pace);
+                                    const std::vector<std::string>& expected,
+                                    const Context& context, Pace pace) {
+  Input input(path);
+  Format format = format_of(input, options.encoding);
+  if constexpr (ORDKIT_HAS_GZIP) {
+    if (format == Format::gzip) {
+      input = unpack_gzip(std::move(input), context);
+      format = format_of(input, options.encoding);
+    }
+    if (format == Format::gzip) {
+      throw Error(input.name(), " is packed twice; unpack it with gunzip");
+    }
+  }
+  switch (format) {
+    case Format::text:
+      return std::make_unique<DelimitedSource>(std::move(input), options, expected, pace);
+    case Format::gzip: refuse_without("zlib", input);
+    case Format::workbook:
+      if constexpr (ORDKIT_HAS_WORKBOOK) {
+        return open_workbook(std::move(input), options, expected, context);
+      }
+      refuse_without("libzip and Expat", input);
+    default:
+      if constexpr (ORDKIT_HAS_LABELLED) return open_labelled(std::move(input), format, options);
+      refuse_without("ReadStat", input);
+  }
 }
 
 std::unique_ptr<Source> open_source(Frame frame, const ReadOptions& options) {

@@ -59,7 +59,7 @@ public:
 /// The path "-" is standard input. `expected` are names that tell the header from a title.
 std::unique_ptr<Source> open_source(const std::filesystem::path& path, const ReadOptions& options,
                                     const std::vector<std::string>& expected,
-                                    Pace pace = Pace::batches);
+                                    const Context& context, Pace pace = Pace::batches);
 
 /// Rows in memory, as one batch.
 std::unique_ptr<Source> open_source(Frame frame, const ReadOptions& options = {});

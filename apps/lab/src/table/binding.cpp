@@ -1,12 +1,14 @@
 #include "table/binding.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "frame/conversions.hpp"
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/times.hpp"
 #include "text/clock.hpp"
+#include "text/quantities.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -42,7 +44,10 @@ std::vector<Request> requests_for(const Schema& schema, const ColumnFinder& colu
 }
 
 Binding::Binding(Schema schema, std::span<const ColumnSummary> summaries, ReadOptions options)
-    : schema_(std::move(schema)), options_(std::move(options)), novelty_(schema_, summaries) {
+    : schema_(std::move(schema)),
+      options_(std::move(options)),
+      summaries_(summaries),
+      novelty_(schema_, summaries) {
   for (ColumnType& type : schema_) {
     if (options_.dates != DateOrder::detect) type.time.order = options_.dates;
   }
@@ -67,13 +72,32 @@ Column Binding::conform(std::size_t j, Column column, const Origin& origin,
   ColumnType& type = schema_[j];
   Column conformed{type.name};
   if (type.kind == ColumnKind::number) {
-    conformed.cells = as_numbers(std::move(column), origin, options_);
+    conformed.cells = match_numbers(j, std::move(column), origin);
   } else if (type.kind == ColumnKind::category) {
     conformed.cells = match_categories(j, std::move(column), origin);
   } else {
     conformed.cells = match_times(type, std::move(column), origin, context);
   }
   return conformed;
+}
+
+Numbers Binding::match_numbers(std::size_t j, Column column, const Origin& origin) {
+  NumberFormat& trained = schema_[j].number;
+  Numbers numbers = as_numbers(std::move(column), origin, options_, {}, &trained);
+  const std::string& unit = numbers.format.unit;
+  if (unit.empty() || unit == trained.unit) return numbers;
+  const auto is_above_one = [](double value) { return std::abs(value) > 1; };
+  const bool may_be_shares =
+      unit == "%" &&
+      (summaries_.empty() || std::ranges::none_of(summaries_[j].quantiles, is_above_one));
+  if (may_be_shares || has_multiplier(unit)) {
+    throw Error(origin.source, ": the column ", quote(schema_[j].name), " has the unit ",
+                quote(unit),
+                " and had none in training, so its scale is in doubt; write plain numbers, as the "
+                "training rows did");
+  }
+  trained.unit = unit;
+  return numbers;
 }
 
 Categories Binding::match_categories(std::size_t j, Column column, const Origin& origin) {
@@ -83,12 +107,13 @@ Categories Binding::match_categories(std::size_t j, Column column, const Origin&
       are_durations ? as_clock_texts(schema_[j].categories) : schema_[j].categories;
   column.cells = as_categories({{}, std::move(column.cells)});
   auto& given = std::get<Categories>(column.cells);
-  const MissingMarkers missing(options_);
+  const MissingMarkers missing(options_, column.name);
   std::vector<Code> matches;
   for (const std::string& name : given.names.entries()) {
     // A category that the model knows is never missing, even if it is NA.
     const bool is_marker = missing.has(trim(name));
-    const auto found = is_marker ? known.find_exact(name) : known.find(name, options_.decimal);
+    const auto found =
+        is_marker ? known.find_exact(name) : given.find_in(known, matches.size(), options_.decimal);
     const Code otherwise = is_marker ? missing_code : unseen_code;
     matches.push_back(found ? static_cast<Code>(*found) : otherwise);
   }
@@ -106,7 +131,7 @@ Categories Binding::match_categories(std::size_t j, Column column, const Origin&
 
 Times Binding::match_times(ColumnType& type, Column column, const Origin& origin,
                            const Context& context) const {
-  const MissingMarkers missing(options_);
+  const MissingMarkers missing(options_, column.name);
   const auto* typed = std::get_if<Times>(&column.cells);
   if (typed != nullptr &&
       (typed->format.kind == TimeKind::date) != (type.time.kind == TimeKind::date)) {
@@ -118,9 +143,7 @@ Times Binding::match_times(ColumnType& type, Column column, const Origin& origin
   }
   column.cells = tidy_categories({{}, std::move(column.cells)}, missing);
   Times times = parse_times(column, type.time, origin, context,
-                            ", or mark it as a missing value with --missing. If the column holds "
-                            "categories, fit again with --categorical " +
-                                quote(column.name));
+                            ", or mark it as a missing value with --missing");
   type.time = times.format;
   return times;
 }

@@ -32,6 +32,8 @@ public:
   Novelty& novelty() { return novelty_; }
 
 private:
+  /// Without a unit from training, the first that comes holds for the batches that follow.
+  [[nodiscard]] Numbers match_numbers(std::size_t j, Column column, const Origin& origin);
   [[nodiscard]] Categories match_categories(std::size_t j, Column column, const Origin& origin);
   /// The type learns the form that the times show, for the batches that follow.
   [[nodiscard]] Times match_times(ColumnType& type, Column column, const Origin& origin,
@@ -39,6 +41,7 @@ private:
 
   Schema schema_;
   ReadOptions options_;
+  std::span<const ColumnSummary> summaries_;
   Novelty novelty_;
 };
 

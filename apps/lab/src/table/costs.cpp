@@ -5,6 +5,7 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/frame.hpp"
 #include "sources/delimited/records.hpp"
+#include "sources/formats.hpp"
 #include "text/cells.hpp"
 #include "text/decimal_marks.hpp"
 
@@ -58,7 +59,11 @@ std::vector<std::size_t> order_of(const std::vector<std::string>& labels, const 
 Matrix read_costs(const std::filesystem::path& path, const Levels& levels,
                   const ReadOptions& options) {
   const std::size_t count = levels.size();
-  TextFile source(path, options.encoding);
+  Input input(path);
+  if (format_of(input, options.encoding) != Format::text) {
+    throw Error(input.name(), " is not a text file; save the costs as CSV");
+  }
+  TextFile source(std::move(input), options.encoding);
   char delimiter = ',';
   std::vector<Line> lines = read_lines(source, count + 1, delimiter);
   const auto refuse_shape = [&] {

@@ -31,10 +31,34 @@ Matrix costs_for(const Levels& levels, const TableOptions& options, const Contex
   return costs;
 }
 
+/// A code for no answer in one column may be a real value in another.
+void tell_of_blanked_numbers(const Frame& frame, const ReadOptions& options,
+                             const Context& context) {
+  const MissingMarkers missing(options, {});
+  if (missing.numbers().empty()) return;
+  std::vector<std::string> counts;
+  for (const Column& column : frame.columns) {
+    auto blanked = static_cast<std::size_t>(
+        std::ranges::count_if(column.values(), [&](double value) { return missing.has(value); }));
+    if (const Categories* texts = column.categories()) {
+      const std::vector<std::size_t> rows = texts->counts();
+      for (std::size_t c = 0; c < rows.size(); ++c) {
+        blanked += is_number(texts->names[c]) && missing.has(texts->names[c]) ? rows[c] : 0;
+      }
+    }
+    if (blanked > 0) counts.push_back(concat(plural(blanked, "cell"), " in ", quote(column.name)));
+  }
+  if (counts.empty()) return;
+  context.note(concat("the numbers in --missing blank ", join(counts),
+                      counts.size() > 1
+                          ? "; for one column alone, write COLUMN=" + join(missing.numbers(), ",")
+                          : ""));
+}
+
 }  // namespace
 
 RowKeys read_groups(const Column& column, const Origin& origin, const ReadOptions& options) {
-  const Categories groups = tidy_categories(column, MissingMarkers(options));
+  const Categories groups = tidy_categories(column, MissingMarkers(options, column.name));
   std::vector<std::int64_t> hashes;
   for (const std::string& name : groups.names.entries()) {
     const std::string key = spelling_key(name);
@@ -92,7 +116,9 @@ Roles::Roles(const ColumnFinder& columns, const TableOptions& options)
       weight(optional_column(columns, options.weight)),
       time(optional_column(columns, options.time)),
       group(optional_column(columns, options.group)) {
-  const auto is_target = [&](const std::string& name) { return columns.find(name) == target; };
+  const auto is_target = [&](const std::string& name) {
+    return fold_case(name) == fold_case(options.target);
+  };
   if (time == target || group == target || weight == target ||
       std::ranges::any_of(options.ignore, is_target) ||
       std::ranges::any_of(options.features, is_target)) {
@@ -110,6 +136,7 @@ LabelledRows::LabelledRows(Source& source, std::vector<Request> features, const 
   if (roles.time) features.push_back({*roles.time, Prefer::either});
   if (roles.group) features.push_back({*roles.group, Prefer::text});
   features_ = source.read_all(features, context);
+  tell_of_blanked_numbers(features_, read_, context);
 
   std::vector<Column> taken = features_.take_last(features.size() - count);
   auto next = std::make_move_iterator(taken.begin());

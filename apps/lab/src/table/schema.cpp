@@ -23,6 +23,7 @@ Schema schema_of(const Frame& frame) {
     ColumnType& type = schema.emplace_back(ColumnType{.name = column.name, .kind = column.kind()});
     if (column.categories() != nullptr) type.categories = column.categories()->names;
     if (const auto* times = std::get_if<Times>(&column.cells)) type.time = times->format;
+    if (const auto* numbers = std::get_if<Numbers>(&column.cells)) type.number = numbers->format;
   }
   return schema;
 }

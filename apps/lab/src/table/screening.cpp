@@ -9,6 +9,7 @@
 #include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "ordkit/lab/output.hpp"
 #include "table/novelty.hpp"
 #include "table/row_numbers.hpp"
 #include "text/cells.hpp"
@@ -112,7 +113,8 @@ Finding has_missing_code(const Suspect& suspect) {
     return concat(
         "has ", end, " in ",
         plural(static_cast<std::size_t>(std::ranges::count(values, end)), "row"),
-        ", far from its other values; if that stands for a missing value, list it in --missing");
+        ", far from its other values; if that stands for a missing value, pass --missing ",
+        shell_word(concat(suspect.column.name, "=", end)));
   }
   return std::nullopt;
 }

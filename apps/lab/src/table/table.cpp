@@ -29,7 +29,9 @@ std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& r
                                      const TableOptions& options, const Context& context) {
   const auto marked = [&](const std::vector<std::string>& names) {
     std::vector<bool> marks(columns.names().size());
-    for (const std::string& name : names) marks[columns.named(name)] = true;
+    for (const std::string& name : names) {
+      for (const std::size_t column : columns.all_named(name)) marks[column] = true;
+    }
     return marks;
   };
   const std::vector<bool> listed = marked(options.features);
@@ -117,6 +119,9 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
   if (options.weight.empty() && options.weight_kind != WeightKind::by_value) {
     throw UsageError("--weight-kind needs weights; name their column with --weight");
   }
+  for (const auto& [name, markers] : options.read.missing_by_column) {
+    static_cast<void>(source.columns().all_named(name));
+  }
   const Roles roles(source.columns(), options);
   const std::vector<Feature> features = choose_features(source.columns(), roles, options, context);
   std::vector<std::size_t> places;
@@ -128,7 +133,7 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
   const auto directions = wanted_directions(source.columns(), places, options);
 
   LabelledRows rows(source, std::move(requests), roles, context);
-  Levels levels = declared ? *declared : rows.target().infer_levels();
+  Levels levels = declared ? *declared : rows.target().infer_levels(context);
   Table table = std::move(rows).into_table(std::move(levels), options, context);
   if (std::ranges::adjacent_find(table.ranks, std::not_equal_to{}) == table.ranks.end()) {
     throw Error(source.name(), ": the target ", quote(table.target), " has only one level, ",
@@ -136,6 +141,8 @@ Table table_from(Source& source, const TableOptions& options, const Context& con
                 "; a model needs rows of two or more");
   }
   settle_features(table, features, source.options(), context);
+  // New rows could not tell two features of one name apart.
+  static_cast<void>(source.columns().needed(table.features.names()));
   settle_directions(table, directions, context);
   settle_weights(table, options.weight_kind, context);
   warn_of_thin_levels(table, context);
@@ -152,7 +159,7 @@ Table read_table(const std::filesystem::path& path, const TableOptions& options,
                  const Context& context) {
   const std::vector<std::string> expected{options.target, options.time, options.group,
                                           options.weight};
-  return table_from(*open_source(path, options.read, expected), options, context);
+  return table_from(*open_source(path, options.read, expected, context), options, context);
 }
 
 }  // namespace ordkit::lab

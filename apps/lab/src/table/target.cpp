@@ -2,30 +2,62 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "frame/conversions.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
+#include "ordkit/lab/output.hpp"
+#include "table/label_order.hpp"
 
 namespace ordkit::lab {
 namespace {
 
+/// Such as 0.3 and 0.30000000000000004, or 0.1 in single precision.
+bool differ_only_by_noise(double a, double b) {
+  const double gap = std::abs(a - b);
+  if (a == std::floor(a) && b == std::floor(b)) return gap == 0;
+  return gap <= 1e-7 * std::max(std::abs(a), std::abs(b)) || (a * b == 0 && gap < 1e-12);
+}
+
+/// Sorted. Of those that differ only by noise, it keeps the one that is shortest to write.
+std::vector<double> distinct_levels(std::vector<double> numbers) {
+  std::ranges::sort(numbers);
+  std::vector<double> kept;
+  for (const double number : numbers) {
+    if (kept.empty() || !differ_only_by_noise(kept.back(), number)) {
+      kept.push_back(number);
+    } else if (to_text(number).size() < to_text(kept.back()).size()) {
+      kept.back() = number;
+    }
+  }
+  return kept;
+}
+
+std::optional<std::size_t> place_despite_noise(const Levels& levels, double number) {
+  const auto found = std::ranges::find_if(levels.labels, [&](const std::string& label) {
+    const auto level = parse_number(label);
+    return level && differ_only_by_noise(level->value, number);
+  });
+  return found == levels.labels.end() ? std::nullopt
+                                      : std::optional<std::size_t>(found - levels.labels.begin());
+}
+
 struct LabelsInUse {
   explicit LabelsInUse(const Target& target) {
-    const MissingMarkers missing(target.options);
+    const MissingMarkers missing(target.options, target.column.name);
     const Categories& column = *target.column.categories();
     const std::vector<std::size_t> counts = column.counts();
     for (std::size_t c = 0; c < counts.size(); ++c) {
       const std::string_view label = trim(column.names[c]);
-      if (counts[c] == 0 || missing.has(label)) continue;
+      if (counts[c] == 0 || missing.has_among_numbers(label)) continue;
       if (const auto number = parse_number(label, target.options.decimal)) {
         numbers.push_back(number->value);
       } else {
         texts.push_back(c);
       }
     }
-    std::ranges::sort(numbers);
-    numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+    numbers = distinct_levels(std::move(numbers));
   }
 
   std::vector<double> numbers;     ///< Distinct and sorted.
@@ -45,6 +77,44 @@ struct LabelsInUse {
   throw UsageError(target.origin.source, ": the levels in ", quote(target.column.name),
                    " are words (", list_some(all, 30),
                    "); give their order, lowest first, with --levels");
+}
+
+void refuse_no_answer_codes(const Target& target, const Levels& coded) {
+  std::vector<std::string> labels;
+  std::vector<std::string> markers;
+  const ValueLabels& stored = target.column.categories()->value_labels;
+  for (const double code : no_answer_codes(coded.values)) {
+    const std::string& label = labels.emplace_back(coded.labels[coded.place_of(code)]);
+    markers.push_back(stored.contains(label) ? to_text(code) : label);
+  }
+  if (labels.empty()) return;
+  const auto as_item = [](const std::string& text) {
+    return text.find(',') == std::string::npos ? text : concat("\"", text, "\"");
+  };
+  const std::string& column = target.column.name;
+  throw Error(target.origin.source, ": the target ", quote(column), " has ", list_some(labels),
+              ", far from its other levels. If that stands for no answer, pass --missing ",
+              shell_word(concat(column, "=", join(markers, ",", as_item))),
+              "; if not, list the levels with --levels");
+}
+
+Levels levels_of_labels(const Target& target, const LabelsInUse& in_use, const Context& context) {
+  const Categories& column = *target.column.categories();
+  std::vector<std::string> labels = Levels::of_numbers(in_use.numbers).labels;
+  std::set<std::string> keys;
+  for (const std::size_t c : in_use.texts) {
+    if (keys.insert(fold_case(column.names[c])).second) labels.push_back(compose(column.names[c]));
+  }
+  const auto order =
+      labels.size() <= max_levels ? plain_order(labels, column.value_labels) : std::nullopt;
+  if (!order) refuse_texts(target, in_use);
+  Levels levels{.values = codes_of(*order)};
+  for (const OrderedLabel& level : *order) levels.labels.push_back(level.label);
+  refuse_no_answer_codes(target, levels);
+  std::ranges::transform(*order, levels.values.begin(), &OrderedLabel::value);
+  context.note(concat("the levels of ", quote(target.column.name), ", lowest first, are ",
+                      list_some(levels.labels, 30)));
+  return levels;
 }
 
 bool is_continuous(const std::vector<double>& values, std::size_t rows) {
@@ -89,9 +159,19 @@ void refuse_summary_rows(const Target& target, std::span<const double> values) {
 
 }  // namespace
 
-Levels Target::infer_levels() const {
+Levels Target::infer_levels(const Context& context) const {
   const LabelsInUse labels(*this);
-  if (!labels.texts.empty()) refuse_texts(*this, labels);
+  if (const ValueLabels& codes = column.categories()->value_labels;
+      !codes.empty() && !labels.numbers.empty()) {
+    // A scale with labels on only some of its points is its numbers.
+    Categories stored = *column.categories();
+    rename_categories(stored, [&](const std::string& name) {
+      return codes.contains(name) ? to_text(codes.at(name)) : name;
+    });
+    stored.value_labels.clear();
+    return Target{{column.name, std::move(stored)}, origin, options}.infer_levels(context);
+  }
+  if (!labels.texts.empty()) return levels_of_labels(*this, labels, context);
   const Numbers cells = as_numbers(column, origin, options);
   const std::vector<double>& values = labels.numbers;
   const std::string target = concat(origin.source, ": the target ", quote(column.name));
@@ -111,8 +191,10 @@ Levels Target::infer_levels() const {
   }
   refuse_summary_rows(*this, cells.values);
 
-  // A user would want +1 or 01 back in that form.
   Levels levels = Levels::of_numbers(values);
+  refuse_no_answer_codes(*this, levels);
+
+  // A user would want +1 or 01 back in that form.
   const Dictionary plain(levels.labels);
   for (const std::string& label : column.categories()->names.entries()) {
     if (!label.starts_with('+') && !has_leading_zero(label)) continue;
@@ -125,11 +207,16 @@ Levels Target::infer_levels() const {
 
 Levels Target::widen(const Levels& levels) const {
   LabelsInUse labels(*this);
-  if (!labels.texts.empty()) return levels;
+  if (!labels.texts.empty() || labels.numbers.size() > max_levels) return levels;
   const Numbers cells = as_numbers(column, origin, options);
+  std::erase_if(labels.numbers,
+                [&](double number) { return place_despite_noise(levels, number).has_value(); });
   labels.numbers.insert(labels.numbers.end(), levels.values.begin(), levels.values.end());
   Levels wider = Levels::of_numbers(labels.numbers);
-  if (wider.size() > levels.size()) refuse_summary_rows(*this, cells.values);
+  if (wider.size() > levels.size()) {
+    refuse_summary_rows(*this, cells.values);
+    if (no_answer_codes(levels.values).empty()) refuse_no_answer_codes(*this, wider);
+  }
   for (std::size_t k = 0; k < levels.size(); ++k) {
     wider.labels[wider.place_of(levels.values[k])] = levels.labels[k];
   }
@@ -137,14 +224,17 @@ Levels Target::widen(const Levels& levels) const {
 }
 
 std::vector<Rank> Target::ranks(const Levels& levels) const {
-  const MissingMarkers missing(options);
+  const MissingMarkers missing(options, column.name);
   const Dictionary known(levels.labels, Spelling::any_case);
   Categories labels = *column.categories();
   labels.drop_unused_names();
   std::vector<Rank> by_label;
   for (const std::string& label : labels.names.entries()) {
-    const auto level = known.find(label, options.decimal);
-    if (!level && !missing.has(trim(label))) {
+    auto level = labels.find_in(known, by_label.size(), options.decimal);
+    if (const auto number = level ? std::nullopt : parse_number(trim(label), options.decimal)) {
+      level = place_despite_noise(levels, number->value);
+    }
+    if (!level && !missing.has_among_numbers(trim(label))) {
       throw Error(origin.cell(labels.first_row_of(by_label.size()), column),
                   " is not one of the levels (", list_some(levels.labels, 30),
                   "); correct it, or add it to --levels when fitting");

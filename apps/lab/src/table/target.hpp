@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "ordkit/context.hpp"
 #include "ordkit/dataset.hpp"
 #include "ordkit/lab/frame.hpp"
 #include "ordkit/lab/levels.hpp"
@@ -20,9 +21,9 @@ struct Target {
   const Origin& origin;
   const ReadOptions& options;
 
-  /// The numbers in the column. Refuses text, a single level, a continuous quantity, and a last row
-  /// of totals.
-  [[nodiscard]] Levels infer_levels() const;
+  /// The numbers in the column, or labels whose order is plain. Refuses other text, a single level,
+  /// a continuous quantity, codes for no answer, and a last row of totals.
+  [[nodiscard]] Levels infer_levels(const Context& context) const;
 
   /// `levels`, with any numbers that are new to them, unless those are too many.
   [[nodiscard]] Levels widen(const Levels& levels) const;

@@ -46,13 +46,12 @@ bool may_be_labels(const Dictionary& names) {
 }  // namespace
 
 std::optional<Times> infer_times(const Column& texts, const Origin& origin,
-                                 const ReadOptions& options, const std::string& remedy,
-                                 const Context& context) {
+                                 const ReadOptions& options, const Context& context) {
   const auto kind = kind_of_times(texts, context);
   if (!kind) return std::nullopt;
   try {
     Times times = parse_times(texts, {.kind = *kind, .order = options.dates}, origin, context,
-                              ", or mark it as a missing value with --missing" + remedy);
+                              ", or mark it as a missing value with --missing");
     times.format.is_text = true;
     return are_choices(*texts.categories(), times.format) ? std::nullopt
                                                           : std::optional(std::move(times));

@@ -10,9 +10,8 @@
 namespace ordkit::lab {
 
 /// The times that a column of texts spells, or nothing if they are labels. Throws at a stray cell
-/// among times, with `remedy` at the end of the message.
+/// among times.
 std::optional<Times> infer_times(const Column& texts, const Origin& origin,
-                                 const ReadOptions& options, const std::string& remedy,
-                                 const Context& context);
+                                 const ReadOptions& options, const Context& context);
 
 }  // namespace ordkit::lab

@@ -1,13 +1,16 @@
 #include "table/typing.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "frame/conversions.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/times.hpp"
 #include "table/time_typing.hpp"
+#include "text/quantities.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -20,7 +23,7 @@ bool is_upper_case_code(std::string_view name) {
 /// Among codes such as EU and APAC, NA may be one too. It is kept apart if other cells are missing.
 /// If none is, the missing values are a category of their own, so nothing is lost either way.
 Categories without_markers(Column column, const ReadOptions& options, const Context& context) {
-  const MissingMarkers missing(options);
+  const MissingMarkers missing(options, column.name);
   const Categories* texts = column.categories();
   if (texts == nullptr || options.missing ||
       std::ranges::count(texts->names.entries(), "NA") == 0) {
@@ -74,30 +77,72 @@ bool are_codes(const Column& column, const Context& context) {
   return true;
 }
 
-/// Many different values with one unit, such as "12 kg", are measurements and not categories.
-bool are_quantities(const std::vector<std::string_view>& texts) {
-  constexpr std::size_t most_categories = 10;
-  const auto unit = unit_of_quantity(texts.front());
-  return unit && texts.size() > most_categories &&
-         std::ranges::all_of(texts,
-                             [&](std::string_view text) { return unit_of_quantity(text) == unit; });
-}
-
-/// A column of names may well hold the odd number; but a word or two, however often, stand where
-/// numbers are missing.
-bool are_names(const Categories& column, DecimalMark decimal) {
-  const std::vector<std::size_t> counts = column.counts();
-  std::vector<std::string_view> texts;
-  std::size_t text_cells = 0;
-  std::size_t number_cells = 0;
-  for (std::size_t c = 0; c < counts.size(); ++c) {
-    const bool is_text = !parse_number(column.names[c], decimal);
-    (is_text ? text_cells : number_cells) += counts[c];
-    if (is_text) texts.emplace_back(column.names[c]);
+/// What a column's distinct texts look like.
+class Census {
+public:
+  Census(const Column& column, const ReadOptions& options) {
+    const MissingMarkers missing(options, column.name);
+    const Categories& texts = *column.categories();
+    const std::vector<std::size_t> counts = texts.counts();
+    for (std::size_t c = 0; c < counts.size(); ++c) {
+      if (missing.has_among_numbers(texts.names[c])) continue;
+      const auto quantity = split_quantity(texts.names[c]);
+      if (!quantity) {
+        words_.add(counts[c]);
+        continue;
+      }
+      (quantity->unit.empty() ? bare_ : with_unit_).add(counts[c]);
+      if (!quantity->unit.empty()) units_.insert(quantity->unit);
+      has_fractions_ = has_fractions_ || quantity->figures.find('.') != std::string::npos;
+    }
   }
-  return !texts.empty() && !are_quantities(texts) &&
-         (number_cells == 0 || (text_cells > 9 * number_cells && texts.size() > 2));
-}
+
+  /// A column of names may well hold the odd number; but a word or two, however often, stand where
+  /// numbers are missing.
+  [[nodiscard]] bool are_names() const {
+    Kind words = words_;
+    std::size_t number_rows = bare_.rows;
+    if (are_units_meant()) {
+      number_rows += with_unit_.rows;
+    } else {
+      words = {words.distinct + with_unit_.distinct, words.rows + with_unit_.rows};
+    }
+    return number_rows == 0 || (words.rows > 9 * number_rows && words.distinct > 2);
+  }
+
+  /// If so, they would make poor categories.
+  [[nodiscard]] bool are_measurements() const {
+    const std::size_t texts = words_.distinct + (are_units_meant() ? 0 : with_unit_.distinct);
+    return texts <= 2 && (has_fractions_ || with_unit_.distinct > few || bare_.distinct > 2 * few);
+  }
+
+private:
+  static constexpr std::size_t few = 10;
+
+  struct Kind {
+    std::size_t distinct = 0;
+    std::size_t rows = 0;
+
+    void add(std::size_t count) {
+      ++distinct;
+      rows += count;
+    }
+  };
+
+  /// Beside "placebo", a few doses are labels. Seats such as 12A and 7B are, however many.
+  [[nodiscard]] bool are_units_meant() const {
+    if (with_unit_.distinct <= few) return units_.size() == 1 && words_.distinct == 0;
+    const auto is_letter = [](const std::string& unit) {
+      return unit.size() == 1 && std::isalpha(static_cast<unsigned char>(unit[0])) != 0;
+    };
+    return words_.distinct < with_unit_.distinct / 2 &&
+           (units_.size() == 1 || (units_.size() <= 3 && !std::ranges::all_of(units_, is_letter)));
+  }
+
+  Kind words_, bare_, with_unit_;
+  std::set<std::string> units_;
+  bool has_fractions_ = false;
+};
 
 /// One value, where there is any, says only that it is there, as a tick on a form does.
 bool is_single_valued(std::span<const double> values) {
@@ -159,12 +204,19 @@ Column infer_kind(Column column, const Origin& origin, const ReadOptions& option
   const std::string remedy =
       ". If the column holds categories, say so with --categorical " + quote(name);
   Column texts{name, without_markers(std::move(column), options, context)};
-  if (auto times = infer_times(texts, origin, options, remedy, context)) {
-    return {name, std::move(*times)};
-  }
-  if (!are_codes(texts, context) && !are_names(*texts.categories(), options.decimal)) {
-    Column numbers{name, as_numbers(texts, origin, options, remedy)};
-    if (!is_single_valued(numbers.values())) return numbers;
+  if (texts.categories()->value_labels.empty()) {
+    if (auto times = infer_times(texts, origin, options, context)) return {name, std::move(*times)};
+    const Census census(texts, options);
+    if (!are_codes(texts, context) && !census.are_names()) {
+      Numbers numbers = as_numbers(texts, origin, options, census.are_measurements() ? "" : remedy);
+      if (!is_single_valued(numbers.values)) {
+        if (!numbers.format.unit.empty()) {
+          context.note(
+              concat(quote(name), " is read as numbers, in the unit ", quote(numbers.format.unit)));
+        }
+        return {name, std::move(numbers)};
+      }
+    }
   }
   merge_spellings(texts, context);
   return texts;

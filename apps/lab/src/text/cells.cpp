@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -169,26 +168,15 @@ bool could_be_grouped(std::string_view number) {
          number.find_last_not_of(digits) == mark;
 }
 
-std::optional<std::string> unit_of_quantity(std::string_view cell) {
-  const std::size_t first = cell.find_first_of(digits);
-  if (first == std::string_view::npos) return std::nullopt;
-  const std::size_t end = cell.find_last_of(digits) + 1;
-  const auto has = [](std::string_view text, const auto& test) {
-    return std::ranges::any_of(text, test);
+bool could_be_list(std::string_view number) {
+  const auto is_answer = [](std::string_view part) {
+    return is_digits(part) && part.size() <= 2 && part[0] != '0';
   };
-  const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0; };
-  const auto joins = [&](unsigned char byte) {
-    return is_letter(byte) || byte == '-' || byte == '/' || byte == ':';
-  };
-  // "A12" is a code, and "10-19" a band.
-  if (has(cell.substr(0, first), is_letter) || has(cell.substr(first, end - first), joins)) {
-    return std::nullopt;
-  }
-  std::string unit = concat(cell.substr(0, first), cell.substr(end));
-  std::erase_if(unit, [](char letter) {
-    return std::string_view("-+() ").find(letter) != std::string_view::npos;
-  });
-  return unit;
+  const std::size_t comma = number.find(',');
+  if (comma == std::string_view::npos) return false;
+  const std::string_view first = number.substr(0, comma);
+  const std::string_view second = number.substr(comma + 1);
+  return is_answer(first) && is_answer(second) && first != second;
 }
 
 std::string place(std::string_view source, std::size_t line, std::string_view column,

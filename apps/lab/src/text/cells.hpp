@@ -10,6 +10,8 @@
 
 namespace ordkit::lab {
 
+inline constexpr std::string_view byte_order_mark = "\ufeff";
+
 /// Without surrounding spaces, no-break spaces included.
 std::string_view trim(std::string_view text);
 
@@ -64,8 +66,8 @@ double parse_plain_number(std::string_view cell);
 /// Such as 1,234 or 12.500, whose mark could be grouping thousands.
 bool could_be_grouped(std::string_view number);
 
-/// Such as "12 kg", "$5", "45%" or "1 234": the text around the digits, if it is such a quantity.
-std::optional<std::string> unit_of_quantity(std::string_view cell);
+/// Such as 1,4 or 12,3, which could be two answers to one question.
+bool could_be_list(std::string_view number);
 
 /// "FILE, line N, column 'NAME'".
 std::string place(std::string_view source, std::size_t line, std::string_view column,

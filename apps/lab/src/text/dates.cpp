@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <regex>
 #include <sstream>
 #include <vector>
@@ -40,19 +41,37 @@ std::optional<Fields> scan(const std::string& text, const std::vector<const char
   return std::nullopt;
 }
 
-/// 2024Q4, Q4 2024 or 2024-W49.
+/// 2024Q4, Q4 2024 or 2024-W49, and Stata's 2024m12 and 2024h2.
 std::optional<Day> parse_period(const std::string& spaced) {
-  static const std::regex form(R"((\d{4}) ?q([1-4])|q([1-4]) ?(\d{4})|(\d{4}) ?w(\d\d?))",
+  static const std::regex form(R"((\d{4}) ?([hqmw])(\d\d?)|([hq])(\d) ?(\d{4}))",
                                std::regex::icase);
   std::smatch parts;
   if (!std::regex_match(spaced, parts, form)) return std::nullopt;
-  const auto number = [&](std::size_t part) { return std::stoi(parts.str(part)); };
-  if (parts[5].matched) {
-    const auto monday = iso_week::year{number(5)} / number(6) / iso_week::mon;
+  const bool year_first = parts[1].matched;
+  const int year = std::stoi(parts.str(year_first ? 1 : 6));
+  const int number = std::stoi(parts.str(year_first ? 3 : 5));
+  const std::string period = fold_case(parts.str(year_first ? 2 : 4));
+  if (period == "w") {
+    const auto monday = iso_week::year{year} / number / iso_week::mon;
     return monday.ok() ? std::optional<Day>(monday) : std::nullopt;
   }
-  const bool year_first = parts[1].matched;
-  return date::year{number(year_first ? 1 : 4)} / (3 * number(year_first ? 2 : 3) - 2) / 1;
+  static const std::map<std::string, int> months_in{{"m", 1}, {"q", 3}, {"h", 6}};
+  const int month = months_in.at(period) * (number - 1) + 1;
+  return month >= 1 && month <= 12 ? std::optional<Day>(date::year{year} / month / 1)
+                                   : std::nullopt;
+}
+
+/// With the forms that the calendar library lacks, such as 05jan2024, Sept and 3rd, made plain.
+std::string with_plain_words(const std::string& spaced) {
+  static const std::regex run_together(R"(^(\d\d?)([a-z]{3})(\d\d|\d{4})$)");
+  static const std::regex odd_ending(R"(\b(sep)t\b|\b(\d\d?)(st|nd|rd|th)\b)");
+  constexpr std::size_t longest = 40;
+  if (spaced.size() > longest || !is_ascii(spaced) ||
+      spaced.find_first_not_of("0123456789 ") == std::string::npos) {
+    return spaced;
+  }
+  return std::regex_replace(std::regex_replace(fold_case(spaced), run_together, "$1 $2 $3"),
+                            odd_ending, "$1$2");
 }
 
 /// Such as 20241231. As a number, 01122024 has lost its first digit.
@@ -81,6 +100,7 @@ std::optional<Day> find_day(std::string_view text, DateOrder order) {
     if (!separates || !spaced.ends_with(' ')) spaced += separates ? ' ' : letter;
   }
   if (spaced.ends_with(' ')) spaced.pop_back();
+  spaced = with_plain_words(spaced);
   if (const auto spaces = std::ranges::count(spaced, ' '); spaces < 2) {
     if (const auto period = parse_period(spaced)) return period;
     return spaces == 0 ? parse_compact(spaced, order)
@@ -105,8 +125,9 @@ std::optional<Day> find_day(std::string_view text, DateOrder order) {
 Timestamp split_timestamp(std::string_view text) {
   // The time of day starts at the word that holds the first colon.
   const std::size_t colon = text.find(':');
+  const bool is_sas_form = colon == 9 && is_digits(text.substr(5, 4));  // 05JAN2024:14:30:00
   const std::size_t split =
-      colon == std::string_view::npos ? colon : text.find_last_of(" T", colon);
+      colon == std::string_view::npos || is_sas_form ? colon : text.find_last_of(" T", colon);
   const auto time =
       split == std::string_view::npos ? std::nullopt : parse_time_of_day(text.substr(split + 1));
   return time ? Timestamp{text.substr(0, split), *time} : Timestamp{text};

@@ -23,8 +23,13 @@ public:
     if (!sighting.certain) sighting.see(number, line, column);
   }
 
-  /// Whether more numbers with a point would tell nothing new.
-  [[nodiscard]] bool knows_points() const { return point_.certain; }
+  /// Whether some number shows that this mark groups no thousands.
+  [[nodiscard]] bool is_certain(char mark) const { return (mark == '.' ? point_ : comma_).certain; }
+  /// The usual mark, unless the numbers prove the other.
+  [[nodiscard]] char likeliest(char usual) const {
+    const char other = usual == '.' ? ',' : '.';
+    return is_certain(other) ? other : usual;
+  }
 
   void merge(const DecimalMarks& other);
 

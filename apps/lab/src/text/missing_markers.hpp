@@ -14,10 +14,15 @@ namespace ordkit::lab {
 
 class MissingMarkers {
 public:
-  explicit MissingMarkers(const ReadOptions& options)
+  /// Those of the whole table, and that column's own.
+  MissingMarkers(const ReadOptions& options, std::string_view column)
       : texts_(options.missing.value_or(
-            std::vector<std::string>{"NA", "N/A", "NaN", "NaT", "null", "#N/A", "<NA>"})),
-        decimal_(options.decimal) {
+            std::vector<std::string>{"NA", "N/A", "NaN", "NaT", "null", "#N/A", "<NA>", "."})),
+        decimal_(options.decimal),
+        are_default_(!options.missing) {
+    for (const auto& [name, own] : options.missing_by_column) {
+      if (fold_case(name) == fold_case(column)) texts_.insert(texts_.end(), own.begin(), own.end());
+    }
     for (std::string& text : texts_) {
       text = compose(text);
       if (const auto number = parse_number(text, decimal_)) numbers_.push_back(number->value);
@@ -32,7 +37,14 @@ public:
     };
     if (cell.empty() || std::ranges::any_of(texts_, is_cell)) return true;
     const auto number = numbers_.empty() ? std::nullopt : parse_number(cell, decimal_);
-    return number && std::ranges::count(numbers_, number->value) > 0;
+    return number && has(number->value);
+  }
+  [[nodiscard]] bool has(double number) const { return std::ranges::count(numbers_, number) > 0; }
+
+  /// With Stata's and SAS's .a to .z, which among words could be the endings of files.
+  [[nodiscard]] bool has_among_numbers(std::string_view cell) const {
+    return has(cell) || (are_default_ && cell.size() == 2 && cell[0] == '.' &&
+                         std::isalpha(static_cast<unsigned char>(cell[1])) != 0);
   }
 
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
@@ -41,6 +53,7 @@ private:
   std::vector<std::string> texts_;
   std::vector<double> numbers_;
   DecimalMark decimal_;
+  bool are_default_;
 };
 
 }  // namespace ordkit::lab

@@ -56,11 +56,10 @@ public:
       costs_ = balanced_costs(std::move(mistakes), data).release();
     }
     if (data.has_directions() && !follows_the_distribution(data.levels())) {
-      const char* const cause = rule == DecisionRule::mode ? "decision=mode"
-                                : data.balanced
-                                    ? "--balance"
-                                    : "a --cost that is not one convex function of the distance";
-      throw Error("cannot keep the level monotone with ", cause,
+      const char* const costs =
+          data.balanced ? "--balance" : "a --cost that is not one convex function of the distance";
+      throw Error("cannot keep the level monotone with ",
+                  rule == DecisionRule::mode ? "decision=mode" : costs,
                   "; a regressor with a mapper can, as in boost+exact");
     }
   }

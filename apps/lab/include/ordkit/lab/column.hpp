@@ -3,6 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -20,8 +23,16 @@ enum class ColumnKind : std::uint8_t {
   time = ORDKIT_TIME,
 };
 
+/// What it takes to read more numbers of a column alike.
+struct NumberFormat {
+  std::string unit{};
+  /// The decimal mark, if the other one grouped thousands.
+  DecimalMark grouped_with = DecimalMark::detect;
+};
+
 struct Numbers {
   std::vector<double> values{};  ///< NaN is missing.
+  NumberFormat format{};
 };
 
 using Code = std::int32_t;
@@ -29,14 +40,22 @@ inline constexpr Code missing_code = -1;
 /// In rows that were matched to a model's categories, one that it lacks.
 inline constexpr Code unseen_code = -2;
 
+/// The number that a Stata or SPSS file stores for each label.
+using ValueLabels = std::map<std::string, double, std::less<>>;
+
 struct Categories {
   std::vector<Code> codes{};
   Dictionary names{};
   bool has_declared_order = false;  ///< The source gave the names an order, which a table keeps.
+  ValueLabels value_labels{};
 
   /// The rows of each category.
   [[nodiscard]] std::vector<std::size_t> counts() const;
   [[nodiscard]] std::size_t first_row_of(std::size_t category) const;
+
+  /// The entry of `known` for which a category stands, by its name or else by its stored number.
+  [[nodiscard]] std::optional<std::size_t> find_in(const Dictionary& known, std::size_t category,
+                                                   DecimalMark decimal) const;
 
   /// Gives each cell the code that `replacements` has for its present one.
   void recode(std::span<const Code> replacements, Dictionary new_names);

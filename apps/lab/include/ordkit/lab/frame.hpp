@@ -18,6 +18,7 @@ struct Origin {
   std::string_view unit = "row";     ///< What the source counts: "row", or "line".
   std::vector<std::size_t> lines{};  ///< Where each row starts. Empty for 1, 2, 3 and so on.
   char usual_decimal_mark = '.';     ///< What such a source would most likely use.
+  bool shows_decimal_mark = false;   ///< Some number there proves that it does.
 
   [[nodiscard]] std::size_t line(std::size_t row) const {
     return lines.empty() ? row + 1 : lines[row];

@@ -36,6 +36,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Quoted as CSV needs. Text that a spreadsheet would run as a formula gets an apostrophe first.
 std::string csv_cell(std::string_view text);
 
+/// Quoted as a shell needs, for a message that shows what to type.
+std::string shell_word(std::string_view text);
+
 /// With control characters and broken UTF-8 spelled out, such as \x1b. Those in `allowed` stay.
 std::string printable(std::string_view text, std::string_view allowed = {});
 

@@ -83,7 +83,7 @@ private:
   friend class Model;
   struct State;
 
-  Predictor(const Model& model, const std::vector<std::string>& columns, ReadOptions options,
+  Predictor(const Model& model, const std::vector<std::string>& columns, const ReadOptions& options,
             Origin origin);
 
   std::unique_ptr<State> state_;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ struct ReadOptions {
   /// What stands for a missing value beside an empty cell. By default, NA and the like.
   std::optional<std::vector<std::string>> missing{};
   DateOrder dates = DateOrder::detect;
+  /// Further markers, each for the column of that name alone.
+  std::map<std::string, std::vector<std::string>> missing_by_column{};
+  std::string sheet{};  ///< Of a workbook. Empty for the first that has the columns.
 };
 
 /// In memory, a missing value has a form of its own, so no text stands for one.

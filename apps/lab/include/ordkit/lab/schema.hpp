@@ -14,6 +14,7 @@ struct ColumnType {
   Dictionary categories{};
   TimeFormat time{};
   bool is_used = true;  ///< If not, new rows may lack it.
+  NumberFormat number{};
 
   /// "number", "category", "date", "time of day" or "duration".
   [[nodiscard]] std::string_view kind_name() const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ordkit/lab/limits.hpp"
+#include "sources/delimited/records.hpp"
 
 namespace ordkit::lab {
 
@@ -36,16 +37,18 @@ struct DelimitedSource::Part {
   std::optional<Chunk> open_record{};
   std::exception_ptr failure{};
   std::size_t first_empty_row = 0;
+  std::size_t first_comment = 0;
 };
 
-DelimitedSource::DelimitedSource(const std::filesystem::path& path, const ReadOptions& options,
+DelimitedSource::DelimitedSource(Input input, const ReadOptions& options,
                                  const std::vector<std::string>& expected, Pace pace)
-    : file_(path, options.encoding, pace == Pace::as_they_come),
+    : file_(std::move(input), options.encoding, pace == Pace::as_they_come),
       options_(options),
-      missing_(options),
+      missing_(options, {}),
       ahead_(1, read_start(file_, expected)),
-      layout_(find_layout(ahead_.front(), expected, file_.name())),
-      finder_(layout_.names, concat(file_.name(), ", line ", layout_.header_line)) {}
+      dialect_(find_dialect(ahead_.front(), expected, file_.name())),
+      finder_(dialect_.layout.names, concat(file_.name(), ", line ", dialect_.layout.header_line)) {
+}
 
 /// Their number is fixed, so that what is said of a file does not depend on the threads.
 void DelimitedSource::read_ahead() {
@@ -62,7 +65,9 @@ void DelimitedSource::read_ahead() {
 }
 
 FrameBuilder DelimitedSource::start(std::span<const Request> requests) const {
-  return {requests, layout_.names, options_.decimal, missing_};
+  return {requests,
+          dialect_.layout.names,
+          {options_.decimal, usual_decimal_mark(options_.decimal, dialect_.delimiter), &missing_}};
 }
 
 DelimitedSource::Part DelimitedSource::parse(const Chunk& chunk,
@@ -71,12 +76,15 @@ DelimitedSource::Part DelimitedSource::parse(const Chunk& chunk,
   // A cell takes at least a byte, which bounds this even if most lines are blank.
   part.rows.reserve(std::min(chunk.lines, chunk.text.size() / (requests.size() + 1)));
   try {
-    part.open_record = parse_records(chunk, layout_.delimiter, name(), [&](const Record& record) {
-      if (record.line > layout_.header_line && !layout_.repeats_header(record)) {
-        layout_.check(record, name());
-        part.rows.add(record);
-        if (part.first_empty_row == 0) part.first_empty_row = record.blank_before;
+    part.open_record = parse_records(chunk, dialect_.delimiter, name(), [&](const Record& record) {
+      if (dialect_.layout.is_heading(record)) return true;
+      if (dialect_.layout.is_comment(record)) {
+        if (part.first_comment == 0) part.first_comment = record.line;
+        return true;
       }
+      dialect_.layout.check(record, name());
+      part.rows.add(record);
+      if (part.first_empty_row == 0) part.first_empty_row = record.blank_before;
       return true;
     });
   } catch (const Error&) {
@@ -124,13 +132,14 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
     if (part.failure) std::rethrow_exception(part.failure);
     has_rows_ = has_rows_ || part.rows.rows() > 0;
     if (first_empty_row_ == 0) first_empty_row_ = part.first_empty_row;
+    if (dialect_.layout.first_comment == 0) dialect_.layout.first_comment = part.first_comment;
     builder.append(std::move(part.rows));
     open_record_ = std::move(part.open_record);
   }
   if (!chunks.empty()) return true;
   if (open_record_) refuse_open_quote(name(), *open_record_);
   if (!has_rows_) {
-    throw Error(name(), " has no rows below its header on line ", layout_.header_line);
+    throw Error(name(), " has no rows below its header on line ", dialect_.layout.header_line);
   }
   return false;
 }
@@ -138,7 +147,7 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
 Frame DelimitedSource::read_all(std::span<const Request> requests, const Context& context) {
   FrameBuilder builder = start(requests);
   while (read_into(builder, requests, context)) context.check_cancelled();
-  return finish(std::move(builder));
+  return finish(std::move(builder), context);
 }
 
 std::optional<Frame> DelimitedSource::read_some(std::span<const Request> requests,
@@ -147,18 +156,16 @@ std::optional<Frame> DelimitedSource::read_some(std::span<const Request> request
   do {
     if (!read_into(builder, requests, context)) return std::nullopt;
   } while (builder.rows() == 0 && !(file_.is_live() && ahead_.empty()));
-  return finish(std::move(builder));
+  return finish(std::move(builder), context);
 }
 
 bool DelimitedSource::pauses() const {
   return ahead_.empty() && !failure_ahead_ && file_.is_silent_for(a_moment);
 }
 
-Frame DelimitedSource::finish(FrameBuilder builder) {
-  const char mark = usual_decimal_mark(options_.decimal, layout_.delimiter);
-  Frame frame = std::move(builder).finish(
-      {.source = name(), .unit = "line", .usual_decimal_mark = mark}, marks_);
-  if (options_.decimal == DecimalMark::detect) marks_.check(name(), mark);
+Frame DelimitedSource::finish(FrameBuilder builder, const Context& context) {
+  Frame frame = std::move(builder).finish({.source = name(), .unit = "line"}, marks_);
+  dialect_.layout.tell(frame.origin, context);
   return frame;
 }
 

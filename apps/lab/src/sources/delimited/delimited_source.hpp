@@ -2,14 +2,13 @@
 #pragma once
 
 #include <exception>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "sources/delimited/frame_builder.hpp"
-#include "sources/delimited/layout.hpp"
+#include "sources/delimited/dialect.hpp"
+#include "sources/grid/frame_builder.hpp"
 #include "sources/source.hpp"
 
 namespace ordkit::lab {
@@ -17,8 +16,8 @@ namespace ordkit::lab {
 class DelimitedSource final : public Source {
 public:
   /// Reads as far as the header, which should hold the `expected` names.
-  DelimitedSource(const std::filesystem::path& path, const ReadOptions& options,
-                  const std::vector<std::string>& expected, Pace pace);
+  DelimitedSource(Input input, const ReadOptions& options, const std::vector<std::string>& expected,
+                  Pace pace);
 
   [[nodiscard]] const std::string& name() const override { return file_.name(); }
   [[nodiscard]] const ColumnFinder& columns() const override { return finder_; }
@@ -44,14 +43,14 @@ private:
   [[nodiscard]] Part parse(const Chunk& chunk, std::span<const Request> requests) const;
   /// False at the end of the file.
   bool read_into(FrameBuilder& builder, std::span<const Request> requests, const Context& context);
-  Frame finish(FrameBuilder builder);
+  Frame finish(FrameBuilder builder, const Context& context);
 
   TextFile file_;
   ReadOptions options_;
   MissingMarkers missing_;
   std::vector<Chunk> ahead_;
   std::exception_ptr failure_ahead_;  ///< It waits until the rows before it have been judged.
-  Layout layout_;
+  Dialect dialect_;
   ColumnFinder finder_;
   std::optional<Chunk> open_record_;
   DecimalMarks marks_;

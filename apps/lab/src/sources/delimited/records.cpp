@@ -90,7 +90,7 @@ void check_sizes(const Record& record, std::size_t bytes, std::string_view sourc
 /// row like it: with as many cells, no text where it has a number, and no space after a delimiter,
 /// as prose has.
 bool swallows_rows(std::string_view raw, char delimiter, std::span<const std::string_view> cells) {
-  static const MissingMarkers missing({});
+  static const MissingMarkers missing({}, {});
   std::size_t column = 0;
   for (std::size_t start = 0; start < raw.size(); ++column) {
     const std::size_t end = raw.find_first_of({std::array{delimiter, '\n'}.data(), 2}, start);

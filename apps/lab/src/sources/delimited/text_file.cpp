@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
@@ -55,18 +54,13 @@ std::size_t valid_bytes(std::string_view text) {
 
 }  // namespace
 
-TextFile::TextFile(const std::filesystem::path& path, std::string encoding,
-                   bool takes_lines_as_they_come)
-    : name_(path == "-" ? "standard input" : path.string()),
+TextFile::TextFile(Input input, std::string encoding, bool takes_lines_as_they_come)
+    : input_(std::move(input)),
       encoding_(std::move(encoding)),
-      file_(path == "-" ? InputFile(stdin, [](std::FILE*) { return 0; }) : open_input(path)) {
-  const int descriptor = fileno(file_.get());
-  if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-    file_bytes_ = static_cast<std::uintmax_t>(status.st_size);
-  } else if (takes_lines_as_they_come) {
-    is_live_ = true;
-    fcntl(descriptor, F_SETPIPE_SZ, chunk_bytes);  // A quick writer then gets a whole chunk ahead.
-  }
+      file_bytes_(input_.size()),
+      is_live_(file_bytes_ == 0 && takes_lines_as_they_come) {
+  // A quick writer then gets a whole chunk ahead.
+  if (is_live_) fcntl(fileno(input_.file()), F_SETPIPE_SZ, chunk_bytes);
   if (encoding_.empty()) return;
   iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
@@ -83,16 +77,16 @@ double TextFile::expected_growth() const {
 }
 
 bool TextFile::is_silent_for(std::chrono::milliseconds time) const {
-  pollfd wanted{.fd = fileno(file_.get()), .events = POLLIN, .revents = 0};
+  pollfd wanted{.fd = fileno(input_.file()), .events = POLLIN, .revents = 0};
   const int ready = is_live() ? poll(&wanted, 1, static_cast<int>(time.count())) : 1;
-  if (ready < 0) throw_system_error("read", name_);
+  if (ready < 0) throw_system_error("read", name());
   return ready == 0;
 }
 
 std::size_t TextFile::read_chunk(std::string& bytes) {
   const std::size_t held = bytes.size();
   bytes.resize(held + chunk_bytes);
-  const std::size_t count = read_bytes(file_.get(), std::span(bytes).subspan(held), name_);
+  const std::size_t count = read_bytes(input_.file(), std::span(bytes).subspan(held), name());
   bytes.resize(held + count);
   ended_ = count < chunk_bytes;
   return count;
@@ -104,8 +98,8 @@ std::size_t TextFile::read_what_has_come(std::string& bytes) {
   // The writer may have made the pipe non-blocking.
   while (is_silent_for(std::chrono::hours(1))) continue;
   do {
-    const ssize_t count = read(fileno(file_.get()), piece.data(), piece.size());
-    if (count < 0) throw_system_error("read", name_);
+    const ssize_t count = read(fileno(input_.file()), piece.data(), piece.size());
+    if (count < 0) throw_system_error("read", name());
     bytes.append(piece.data(), static_cast<std::size_t>(count));
     total += static_cast<std::size_t>(count);
     ended_ = count == 0;
@@ -115,11 +109,13 @@ std::size_t TextFile::read_what_has_come(std::string& bytes) {
 
 void TextFile::read_more() {
   std::string& bytes = converter_ ? unconverted_ : pending_;
-  const std::size_t count = is_live_ ? read_what_has_come(bytes) : read_chunk(bytes);
-  const bool first = bytes_read_ == 0;
-  bytes_read_ += count;
-  if (first && (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))) {
-    throw Error(name_, " is a workbook or an archive, not a text table; save the sheet as CSV");
+  const bool is_first = bytes_read_ == 0 && !input_.head().empty();
+  if (is_first) {
+    bytes = input_.head();
+    bytes_read_ = bytes.size();
+  }
+  if (!is_first || !is_silent_for({})) {
+    bytes_read_ += is_live_ ? read_what_has_come(bytes) : read_chunk(bytes);
   }
   if (converter_) convert(std::exchange(unconverted_, {}));
   if (line_ == 1 && pending_.starts_with(byte_order_mark)) {
@@ -149,7 +145,7 @@ std::optional<Chunk> TextFile::next(bool may_wait) {
   std::size_t end = 0;
   while (end == 0 && !ended_) {
     if (pending_.size() > max_row_bytes) {
-      throw Error(name_, ", line ", line_, ": a row may hold at most ", max_row_bytes,
+      throw Error(name(), ", line ", line_, ": a row may hold at most ", max_row_bytes,
                   " bytes; is this a text table?");
     }
     if (!may_wait && is_silent_for({})) return std::nullopt;
@@ -178,7 +174,7 @@ void TextFile::check(const Chunk& chunk) const {
     return chunk.first_line + count_lines(text.substr(0, at));
   };
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
-    throw Error(name_, ", line ", line_at(zero),
+    throw Error(name(), ", line ", line_at(zero),
                 ": a zero byte, so this is a binary file and not a text table; save it as CSV, or "
                 "if it is UTF-16 text, pass --encoding utf-16");
   }
@@ -188,7 +184,7 @@ void TextFile::check(const Chunk& chunk) const {
 }
 
 void TextFile::refuse_bytes(std::size_t line) const {
-  throw Error(name_, ", line ", line, ": these bytes are not ",
+  throw Error(name(), ", line ", line, ": these bytes are not ",
               encoding_.empty() ? "UTF-8" : encoding_,
               "; name the file's encoding, as in --encoding windows-1252");
 }

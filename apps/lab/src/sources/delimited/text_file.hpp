@@ -6,16 +6,14 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace ordkit::lab {
+#include "io/input.hpp"
 
-inline constexpr std::string_view byte_order_mark = "\ufeff";
+namespace ordkit::lab {
 
 struct Chunk {
   std::string text{};  ///< It ends with "\n".
@@ -25,12 +23,11 @@ struct Chunk {
 
 class TextFile {
 public:
-  /// The path "-" is standard input. An empty `encoding` is UTF-8.
-  TextFile(const std::filesystem::path& path, std::string encoding,
-           bool takes_lines_as_they_come = false);
+  /// An empty `encoding` is UTF-8.
+  TextFile(Input input, std::string encoding, bool takes_lines_as_they_come = false);
 
   /// For messages.
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return input_.name(); }
 
   /// Whether it is a pipe or the like, whose lines are taken as they come, and has not ended.
   [[nodiscard]] bool is_live() const { return is_live_ && !ended_; }
@@ -52,9 +49,8 @@ private:
   void check(const Chunk& chunk) const;
   [[noreturn]] void refuse_bytes(std::size_t line) const;
 
-  std::string name_;
+  Input input_;
   std::string encoding_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
   std::string unconverted_;  ///< The start of a character that the last read cut in two.
   std::string pending_;

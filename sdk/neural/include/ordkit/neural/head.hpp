@@ -27,7 +27,7 @@ struct Readout {
   Rank (*native)(std::span<const double> z, std::span<const double> written) = nullptr;
 };
 
-class Head {
+class ORDKIT_WIDTH_TAG Head {
 public:
   virtual ~Head() = default;
 

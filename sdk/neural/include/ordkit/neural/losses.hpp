@@ -16,19 +16,28 @@ namespace ordkit::neural {
 inline double sigmoid(double z) { return 1 / (1 + std::exp(-z)); }
 inline float logit(double p) { return static_cast<float>(std::log(p / (1 - p))); }
 
+inline void require_one_each(std::span<const double> z, std::span<const double> written) {
+  if (z.size() == written.size()) return;
+  throw Error("its readout takes ", written.size(), " logits, and the network has ", z.size(),
+              ": one for each threshold, and extra_outputs more");
+}
+
 /// For a logit for each level.
 inline void softmax_of(std::span<const double> z, std::span<double> p) {
+  require_one_each(z, p);
   std::ranges::copy(z, p.begin());
   softmax(p);
 }
 
 /// q_k = sigmoid(z_k).
 inline void independent_sigmoids(std::span<const double> z, std::span<double> q) {
+  require_one_each(z, q);
   std::ranges::transform(z, q.begin(), sigmoid);
 }
 
 /// q_k = the product of sigmoid(z_j) for j <= k, where sigmoid(z_j) = P(y > j | y >= j).
 inline void chained_sigmoids(std::span<const double> z, std::span<double> q) {
+  require_one_each(z, q);
   double product = 1;
   for (std::size_t k = 0; k < q.size(); ++k) q[k] = product *= sigmoid(z[k]);
 }

@@ -54,6 +54,10 @@ inline Real sqrt(Real x) { return Real(sqrt(x.lanes())); }
 inline Real exp(Real x) { return Real(exp(x.lanes())); }
 /// Of 0, it is about -88.
 inline Real log(Real x) { return Real(log(x.lanes())); }
+/// For a base of 0 or more.
+inline Real pow(Real base, Real power) {
+  return where(base > 0, exp(power * log(base)), power == 0);
+}
 inline Real sigmoid(Real x) { return Real(sigmoid(x.lanes())); }
 
 /// Of sigmoid(z) against a target from 0 to 1. Its derivative is sigmoid(z) - target.

@@ -26,11 +26,16 @@
 
 namespace ordkit::simd {
 
+// The tag marks a class through which a plugin and its family pass vectors. If the two were built
+// for different widths, they then fail to link.
 #if defined(__AVX512F__)
+#define ORDKIT_WIDTH_TAG [[gnu::abi_tag("built_for_avx512")]]
 inline constexpr std::size_t lanes = 16;
 #elif defined(__AVX2__)
+#define ORDKIT_WIDTH_TAG [[gnu::abi_tag("built_for_avx2")]]
 inline constexpr std::size_t lanes = 8;
 #else
+#define ORDKIT_WIDTH_TAG [[gnu::abi_tag("built_for_baseline")]]
 inline constexpr std::size_t lanes = 4;
 #endif
 

@@ -6,6 +6,7 @@
 
 #include "ordkit/report.hpp"
 #include "ordkit/sdk/parameters.hpp"
+#include "ordkit/simd/simd.hpp"
 #include "ordkit/trees/binned_rows.hpp"
 #include "ordkit/trees/ensemble.hpp"
 
@@ -61,7 +62,7 @@ struct Batch {
 };
 
 /// Different batches come from several threads at once.
-class Objective {
+class ORDKIT_WIDTH_TAG Objective {
 public:
   virtual ~Objective() = default;
 

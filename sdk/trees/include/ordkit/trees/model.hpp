@@ -136,7 +136,9 @@ public:
     };
     simd::check_gradient(loss, tasks_.size(), data, context, report);
     if (!data.trial && (simd::sum(least.lanes()) < -1e-4F || simd::sum(most.lanes()) == 0)) {
-      context.warn("the curvature is not positive, so the trees' steps will be far too long; give the second derivative's size, or a bound on it");
+      context.warn(
+          "the curvature is not positive, so the trees' steps will be far too long; give the "
+          "second derivative's size, or a bound on it");
     }
   }
 
@@ -189,14 +191,14 @@ public:
   }
 
   [[nodiscard]] double total_error(const Batch& rows) const override {
-    ScratchVector<Real> gradient(tasks_.size());
-    ScratchVector<Real> curvature(tasks_.size());
+    ScratchVector<Real> room(2 * tasks_.size());
+    const std::span<Real> unused(room.data(), room.size());
     Real sum;
     each_vector(rows, [&](std::size_t /*i*/, const Logits<Real>& z, Real rank, Real weight) {
       if constexpr (requires { method_.error(z, rank); }) {
         sum += weight * method_.error(z, rank);
       } else {
-        sum += weight * method_.loss(z, rank, gradient, curvature);
+        sum += weight * method_.loss(z, rank, unused.first(z.size()), unused.last(z.size()));
       }
     });
     return simd::sum(sum.lanes());

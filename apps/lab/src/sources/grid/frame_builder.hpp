@@ -6,16 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "sources/delimited/column_builder.hpp"
-#include "sources/delimited/records.hpp"
+#include "sources/grid/column_builder.hpp"
+#include "sources/grid/record.hpp"
 
 namespace ordkit::lab {
 
 class FrameBuilder {
 public:
-  /// All the arguments must outlive the builder. `names` are those of the file's columns.
+  /// The requests and the names must outlive the builder. `names` are those of the file's columns.
   FrameBuilder(std::span<const Request> requests, const std::vector<std::string>& names,
-               DecimalMark decimal, const MissingMarkers& missing);
+               const CellRules& rules);
 
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
 
@@ -28,10 +28,12 @@ public:
   void gather(double growth);
 
   /// `marks` holds what earlier parts of the file have shown, and learns what this part shows.
+  /// Throws if they disagree.
   Frame finish(Origin origin, DecimalMarks& marks) &&;
 
 private:
   std::span<const Request> requests_;
+  CellRules rules_;
   std::vector<ColumnBuilder> columns_;
   std::vector<std::vector<ColumnBuilder>> waiting_;
   std::vector<std::size_t> lines_;

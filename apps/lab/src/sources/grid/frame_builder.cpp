@@ -1,4 +1,4 @@
-#include "sources/delimited/frame_builder.hpp"
+#include "sources/grid/frame_builder.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,11 +6,11 @@
 namespace ordkit::lab {
 
 FrameBuilder::FrameBuilder(std::span<const Request> requests, const std::vector<std::string>& names,
-                           DecimalMark decimal, const MissingMarkers& missing)
-    : requests_(requests) {
+                           const CellRules& rules)
+    : requests_(requests), rules_(rules) {
   columns_.reserve(requests.size());
   for (const auto& [column, prefer] : requests) {
-    columns_.emplace_back(names[column], prefer, decimal, missing);
+    columns_.emplace_back(names[column], prefer, rules);
   }
 }
 
@@ -48,9 +48,13 @@ Frame FrameBuilder::finish(Origin origin, DecimalMarks& marks) && {
   origin.lines = std::move(lines_);
   Frame frame{.origin = std::move(origin)};
   for (ColumnBuilder& column : columns_) {
-    frame.columns.push_back(
-        ColumnBuilder(std::move(column)).finish(frame.origin.usual_decimal_mark, marks));
+    frame.columns.push_back(ColumnBuilder(std::move(column)).finish(marks));
   }
+  if (rules_.decimal == DecimalMark::detect) {
+    marks.check(frame.origin.source, rules_.usual_mark, frame.origin.unit);
+  }
+  frame.origin.usual_decimal_mark = marks.likeliest(rules_.usual_mark);
+  frame.origin.shows_decimal_mark = marks.is_certain(frame.origin.usual_decimal_mark);
   return frame;
 }
 

@@ -16,19 +16,25 @@
 
 namespace ordkit::lab {
 
+struct CellRules {
+  DecimalMark decimal;
+  char usual_mark;
+  const MissingMarkers* missing;  ///< It must outlive the builders.
+};
+
 class ColumnBuilder {
 public:
-  /// `name` and `missing` must outlive the builder.
-  ColumnBuilder(const std::string& name, Prefer prefer, DecimalMark decimal,
-                const MissingMarkers& missing)
-      : name_(&name), prefer_(prefer), decimal_(decimal), missing_(&missing) {}
+  /// `name` must outlive the builder.
+  ColumnBuilder(const std::string& name, Prefer prefer, const CellRules& rules)
+      : name_(&name), prefer_(prefer), rules_(rules) {}
 
   [[nodiscard]] std::size_t capacity() const { return cells_.capacity(); }
   void reserve(std::size_t rows) { cells_.reserve(rows); }
 
   void add(std::string_view cell, std::size_t line) {
     // Nearly every cell of a large file is one more plain number, with nothing to note about it.
-    if (has_plain_numbers_ && (marks_.knows_points() || cell.find('.') == std::string_view::npos) &&
+    if (has_plain_numbers_ &&
+        (marks_.is_certain('.') || cell.find('.') == std::string_view::npos) &&
         !has_leading_zero(cell)) {
       if (const double value = parse_plain_number(cell); std::abs(value) < exact_below) {
         cells_.push_back(value);
@@ -41,23 +47,24 @@ public:
   /// Takes the cells that follow these in the file.
   void append(const ColumnBuilder& later);
 
-  /// `marks` learns what the column's numbers show. `usual_mark` spells those among texts.
-  Column finish(char usual_mark, DecimalMarks& marks) &&;
+  /// `marks` learns what the column's numbers show.
+  Column finish(DecimalMarks& marks) &&;
 
 private:
   /// Longer digits are more than a double holds.
   static constexpr double exact_below = 1e15;
 
   double read(std::string_view cell, std::size_t line);
-  [[nodiscard]] Categories to_categories(char usual_mark) &&;
+  [[nodiscard]] std::optional<double> settle(const std::string& text) const;
+  [[nodiscard]] Categories to_categories() &&;
 
   const std::string* name_;
   Prefer prefer_;
-  DecimalMark decimal_;
-  const MissingMarkers* missing_;
+  CellRules rules_;
   std::vector<double> cells_;  ///< Until `finish`, a text is a NaN that carries its code.
   Interner texts_;
   DecimalMarks marks_;
+  bool has_numbers_ = false;
   bool has_plain_numbers_ = false;
 };
 

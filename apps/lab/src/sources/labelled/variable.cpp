@@ -1,0 +1,90 @@
+#include "sources/labelled/variable.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "frame/conversions.hpp"
+#include "frame/features.hpp"
+#include "text/quantities.hpp"
+
+namespace ordkit::lab {
+namespace {
+
+/// As when a column of doses or years was made a factor. The labels are then the values, and the
+/// codes only number them.
+bool are_numbered_quantities(const std::map<double, std::string>& labels) {
+  std::set<std::string> units;
+  double next = labels.begin()->first;
+  for (const auto& [code, label] : labels) {
+    const auto quantity = split_quantity(label);
+    if (!quantity || code != next++) return false;
+    units.insert(quantity->unit);
+  }
+  return units.size() == 1;
+}
+
+/// In the order of their codes. A value without a label is named by its number.
+Categories labelled_categories(const std::vector<double>& numbers,
+                               const std::map<double, std::string>& labels) {
+  std::map<double, Code> category_of;
+  for (const double number : numbers) {
+    if (!std::isnan(number)) category_of.try_emplace(number);
+  }
+  Categories categories{.has_declared_order = true};
+  Interner names;
+  for (auto& [number, category] : category_of) {
+    const auto label = labels.find(number);
+    category = names.code_of(label == labels.end() ? to_text(number) : label->second);
+    if (label != labels.end()) categories.value_labels.emplace(label->second, number);
+  }
+  for (const double number : numbers) {
+    categories.codes.push_back(std::isnan(number) ? missing_code : category_of[number]);
+  }
+  categories.names = Dictionary(std::move(names).release());
+  return categories;
+}
+
+}  // namespace
+
+Column Variable::column_of(const StoredValues& values, const LabelSet& labels, Prefer prefer,
+                           const ReadOptions& options) const {
+  if (is_text) {
+    Categories texts{values.codes,
+                     Dictionary({values.texts.texts().begin(), values.texts.texts().end()})};
+    rename_categories(texts, [&](const std::string& text) {
+      return labels.of_text.contains(text) ? labels.of_text.at(text) : text;
+    });
+    return {name, std::move(texts)};
+  }
+  std::vector<double> numbers = values.numbers;
+  if (time) {
+    for (double& number : numbers) number = time->days(number);
+    return {name, Times{std::move(numbers), {.kind = time->kind}}};
+  }
+  if (labels.of_number.empty()) return {name, Numbers{std::move(numbers)}};
+
+  // --missing may name a code or its label.
+  const MissingMarkers missing(options, name);
+  std::set<double> blanked(missing.numbers().begin(), missing.numbers().end());
+  for (const auto& [code, label] : labels.of_number) {
+    if (missing.has(label)) blanked.insert(code);
+  }
+  std::ranges::replace_if(
+      numbers, [&](double number) { return !std::isnan(number) && blanked.contains(number); },
+      missing_value);
+
+  const bool are_all_labelled = std::ranges::all_of(numbers, [&](double number) {
+    return std::isnan(number) || labels.of_number.contains(number);
+  });
+  const bool labels_are_values = are_all_labelled && are_numbered_quantities(labels.of_number);
+  if (!labels_are_values &&
+      (prefer == Prefer::numbers || (prefer == Prefer::either && !are_all_labelled))) {
+    return {name, Numbers{std::move(numbers)}};
+  }
+  Categories categories = labelled_categories(numbers, labels.of_number);
+  if (labels_are_values) categories.value_labels.clear();
+  return {name, std::move(categories)};
+}
+
+}  // namespace ordkit::lab
