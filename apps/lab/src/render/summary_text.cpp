@@ -93,14 +93,28 @@ std::string markdown_of(const SummaryTable& table) {
 }
 
 /// A table that is wider than the text shrinks to fit.
-std::string latex_of(const SummaryTable& table) {
+std::string latex_float(const SummaryTable& table) {
   return concat("\\begin{table}\n  \\centering\n  \\caption{", latex_escaped(table.caption),
-                "}\n  \\label{tab:", table.key, "}\n",
+                "}\n", table.key.empty() ? "" : concat("  \\label{tab:", table.key, "}\n"),
                 "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n",
                 "  \\begin{tabular}{", alignment_of(table), "}\n    \\toprule\n",
                 latex_rows({table.header}), "    \\midrule\n", latex_rows(table.body),
                 table.footer.empty() ? "" : "    \\midrule\n", latex_rows(table.footer),
                 "    \\bottomrule\n  \\end{tabular}}\n\\end{table}\n");
+}
+
+/// A float cannot be longer than a page.
+std::string latex_of(const SummaryTable& table) {
+  constexpr std::ptrdiff_t most_rows = 36;
+  if (std::ssize(table.body) <= most_rows) return latex_float(table);
+  SummaryTable first = table;
+  SummaryTable rest = table;
+  first.body.resize(most_rows);
+  first.footer.clear();
+  rest.body.erase(rest.body.begin(), rest.body.begin() + most_rows);
+  rest.caption = "Continued.";
+  rest.key.clear();
+  return latex_float(first) + latex_of(rest);
 }
 
 std::string every_table(const Json& summary, std::string (*set)(const SummaryTable&)) {

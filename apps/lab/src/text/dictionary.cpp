@@ -11,6 +11,12 @@
 namespace ordkit::lab {
 namespace {
 
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break = "\u00a0";
+  for (std::size_t at = 0; (at = text.find(no_break, at)) != std::string::npos;) text.replace(at, no_break.size(), " ");
+  return text;
+}
+
 std::string key_of(std::string_view text, Spelling spelling, DecimalMark decimal) {
   const auto number = parse_number(trim(text), decimal);
   // Longer codes than a double holds would match each other.
@@ -18,7 +24,7 @@ std::string key_of(std::string_view text, Spelling spelling, DecimalMark decimal
   std::string folded = fold_case(text);
   // Each program spells these its own way, and an array of numbers holds them as 1 and 0.
   if (folded == "true" || folded == "false") return folded == "true" ? "1" : "0";
-  if (spelling == Spelling::any_case) return folded;
+  if (spelling == Spelling::any_case) return with_plain_spaces(std::move(folded));
   return spelling == Spelling::exact ? compose(text) : spelling_key(text);
 }
 
