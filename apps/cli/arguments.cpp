@@ -153,7 +153,7 @@ void add_global_options(CLI::App& app, Arguments& arguments) {
       ->take_all()
       ->each([&read = arguments.table.read](const std::string& text) {
         const std::size_t equals = text.find('=');
-        if (equals != std::string::npos && equals > 0 && !text.starts_with('"')) {
+        if (equals != std::string::npos && text.find_first_of("\"<>=") > 0) {
           appending_to(read.missing_by_column[text.substr(0, equals)])(
               split_list(text.substr(equals + 1)));
         } else {

@@ -1,6 +1,6 @@
-foreach(name IN ITEMS model spec table)
+foreach(name IN ITEMS formula model spec table)
   add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
   target_include_directories(${name}_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/apps/lab/src")
-  target_link_libraries(${name}_fuzzer PRIVATE ordkit::lab)
+  target_link_libraries(${name}_fuzzer PRIVATE ordkit::lab nlohmann_json::nlohmann_json)
   target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
 endforeach()

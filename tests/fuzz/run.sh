@@ -3,8 +3,8 @@
 set -euo pipefail
 build=$1 seconds=$2 fixtures=$(dirname "${BASH_SOURCE[0]}")/../fixtures
 shift 2
-(($# > 0)) || set -- table spec model
-mkdir -p "$build"/corpus/{table,spec,model}
+(($# > 0)) || set -- table spec formula model
+mkdir -p "$build"/corpus/{table,spec,formula,model}
 
 # The fixtures are in format 1. These are in the current one, with categories, dates and gaps.
 mkdir -p "$build/seeds"
@@ -31,6 +31,8 @@ seed table '\x00# note\nx,p,m,y\nkg,%,,\n12 kg,47%,"$1,200.50",1 - Low\n.a,5%,($
 for table in "$fixtures"/formats/{codes.dta,haven.*,libreoffice.*,pandas*}; do
   { printf '\0' && cat "$table"; } >"$build/corpus/table/$(basename "$table")"
 done
+seed formula 'y ~ spline(x,2) * s + log(x) - z'
+seed formula 'center(x):`z` + (1|s)'
 seed spec 'tuned(corn(dropout=uniform(0,0.5),hidden=choice([2],[4])))'
 seed spec 'tuned(knn(k=5,p=1e+0)+dijkstra(from=-1),trials=9)'
 seed spec 'auto(members=[corn(hidden=[8,4]),column(name="a""b")+round],decision=mode)'

@@ -100,6 +100,7 @@ TEST(Exports, OneUnitOrPlainThousandsMakeNumbers) {
            {"1|.|.a|3", "1 nan nan 3"},
            {"1,5|0,5", "1.5 0.5"},
            {"A12|A13", "categories"},
+           {"3G|4G", "categories"},
            {"10-19|20-29", "categories"},
            {"4th|5th", "categories"},
            {"5 mg|placebo", "categories"},
@@ -113,6 +114,7 @@ TEST(Exports, OneUnitOrPlainThousandsMakeNumbers) {
   EXPECT_EQ(contents(read_text("a;b;y\n1.200;0,5;1\n3.400;1,5;2\n")),
             "a|b\n1200|0.5|1\n3400|1.5|2\n");
   EXPECT_THAT(refusal(with_feature("$1,200|$3,400")), mentions("--decimal"));
+  EXPECT_THAT(refusal(with_feature("$1,018|$981", ";")), mentions("--decimal"));
   EXPECT_THAT(refusal(with_feature("47%|50%|0.3")), mentions("one unit"));
 
   std::string weights = "3 lb";
@@ -133,6 +135,12 @@ TEST(Exports, NewRowsKeepToTheTrainingUnit) {
     EXPECT_EQ(dollars.predict(with_feature(cell), {.probabilities = true}), expected) << cell;
   }
   EXPECT_THAT(refusal_of(dollars, "\u00a31500"), mentions("another unit", "'$'"));
+
+  const Analysis grouped("ordered-logit(l2=1)", with_feature("1.234|1.181.883|987.000|5.000"));
+  EXPECT_EQ(grouped.predict(with_feature("987.654"), {.probabilities = true}),
+            grouped.predict(with_feature("987654"), {.probabilities = true}));
+  EXPECT_THAT(refusal_of(Analysis("ridge+round", with_feature("40%|10%|70%|20%")), "0.47"),
+              mentions("in doubt"));
 
   const Analysis bare("ordered-logit(l2=1)", with_feature("40|10|70|20"));
   EXPECT_EQ(bare.predict(with_feature("47%"), {.probabilities = true}),
@@ -157,11 +165,17 @@ TEST(Exports, LabelsWithAPlainOrderNeedNoList) {
     EXPECT_EQ(join(levels.labels, "|"), labels);
     EXPECT_EQ(join(levels.values, " "), values);
   }
-  for (const char* cells : {"1 week|2 days|3 months", "1a|1b|2a", "500-999|1,000-1,999",
-                            "30 cm|1 m|500 mm", "yes|no|maybe"}) {
+  for (const char* cells :
+       {"1 week|2 days|3 months", "1a|1b|2a", "500-999|1,000-1,999", "30 cm|1 m|500 mm",
+        "yes|no|maybe", "3 mo|6 mo|1 yr", "2k|3k|1M", "1|2|3x"}) {
     EXPECT_THAT(refusal(with_target(cells)), mentions("--levels")) << cells;
   }
   EXPECT_THAT(refusal(with_target("1|2|3|-9|-99|999")), mentions("--missing y=-99,-9,999"));
+  EXPECT_THAT(refusal(with_target("1. Low|2. High|3. Don't know")),
+              mentions("Don't know", "--missing"));
+  const Host host;
+  EXPECT_EQ(read_text(with_target("1|2|3|4|5|8|9"), {}, host.context()).levels.size(), 7);
+  EXPECT_THAT(host.said(), mentions("--missing y=8,9"));
   EXPECT_THAT(refusal(with_target("1 Low|2 High|99 Won't say")),
               mentions(R"(--missing 'y=99 Won'\''t say')"));
 }
@@ -172,12 +186,16 @@ TEST(Exports, CommentsAndUnitsAreSkippedButOddRowsAreNot) {
   std::string preamble;
   for (int i = 0; i < 200; ++i) preamble += "# p, q, s, y\n";
   for (const std::string& text :
-       {preamble + "p,q,s,y\n" + rows, "p,q,s,y\n#first\n" + rows + "# end, at last,,\n",
+       {preamble + "p,q,s,y\n" + rows, "p,q,s,y\n#first\n" + rows + "# end,,,\n",
         "p,q,s,y\n(kg),%,,\n" + rows}) {
     EXPECT_EQ(contents(read_text(text)), clean) << text;
   }
   EXPECT_EQ(read_text("# p,q,s,y\n" + rows).rows(), 2);
   EXPECT_EQ(read_text("s,p,y\n#ff0000,1,1\n# 12,2,2\n#N/A,3,1\n").rows(), 3);
+  EXPECT_EQ(read_text("#,s,y\n1,a,y\n2,b,n\n3,a,y\n").rows(), 3);
+  std::string words = "p,s,y\n# of visits,fish,maybe\n";
+  for (int i = 0; i < 10; ++i) words += "red,cat,no\nblue,dog,yes\n";
+  EXPECT_EQ(read_text(words, {.levels = {"no", "maybe", "yes"}}).rows(), 21);
   EXPECT_THAT(refusal("p,q,s,y\nabc,def,a,1\n" + rows), mentions("line 2", "not a number"));
   EXPECT_THAT(refusal("p,p,s,y\n" + rows), mentions("both named"));
   EXPECT_EQ(read_text("p,p,s,y\n" + rows, {.ignore = {"p"}}).features.columns.size(), 1);

@@ -138,7 +138,17 @@ TEST(Workbooks, CellsAreWhatTheirFormatsMakeThem) {
                                "<row><c><f>1</f><v/></c><c><v>1</v></c><c><v>1</v></c></"
                                "row><row><c/><c><v>2</v></c><c><v>2</v></c></row>";
   EXPECT_THAT(refusal(workbook(formulas)), mentions("row 2, column 'x'", "no stored value"));
+  const std::string zero = header({"x", "y"}) + "<row><c><f>1</f><v>0</v></c><c><v>1</v></c></row>";
+  EXPECT_THAT(refusal(workbook(zero, R"(<calcPr fullCalcOnLoad="1"/>)")), mentions("recalculate"));
   EXPECT_EQ(read_text(workbook(formulas), {.ignore = {"x"}}).rows(), 2);
+}
+
+TEST(Workbooks, AMergedCellStandsInEachOfItsRows) {
+  const std::string rows =
+      header({"x", "y"}) +
+      R"(<row><c><v>7</v></c><c><v>1</v></c></row><row><c r="B3"><v>2</v></c></row>
+      <row><c r="B4"><v>1</v></c></row><row><c><v>8</v></c><c><v>2</v></c></row><mergeCell ref="A2:A3"/>)";
+  EXPECT_EQ(contents(read_text(workbook(rows))), "x\n7|1\n7|2\n|1\n8|2\n");
 }
 
 TEST(Workbooks, BrokenXmlIsRefused) {
@@ -158,9 +168,14 @@ TEST(LabelledFiles, LabelsNameCategoriesButNotMeasurementsOrNonAnswers) {
   for (const char* marker : {"98", "don't know"}) {
     const lab::Table table = read_text(file, {.read = {.missing_by_column = {{"y", {marker}}}}});
     EXPECT_THAT(table.levels.labels, ElementsAre("low", "mid", "high"));
-    EXPECT_THAT(
-        contents(table),
-        testing::StartsWith("x|ends|mg|month\n1|1|5|2015-01-01|low\n2|2|10|2015-02-01|mid\n"));
+    EXPECT_THAT(contents(table),
+                testing::StartsWith(
+                    "x|ends|mg|month|children\n1|1|5|2015-01-01|0|low\n2|2|10|2015-02-01|1|mid\n"));
+  }
+  for (const std::vector<std::string>& levels :
+       {std::vector<std::string>{}, {"1", "2", "3", "4"}}) {
+    EXPECT_THAT(read_text(file, {.target = "children", .levels = levels}).ranks,
+                ElementsAre(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3));
   }
   EXPECT_THAT(read_text(file, {.target = "ends"}).levels.labels, ElementsAre("1", "2", "3", "4"));
   EXPECT_THAT(read_text(file, {.levels = {"1", "2", "3", "98"}}).ranks, testing::Contains(3));

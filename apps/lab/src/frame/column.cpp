@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frame/conversions.hpp"
 #include "frame/features.hpp"
 #include "ordkit/sdk/subset.hpp"
 #include "text/clock.hpp"
@@ -23,11 +24,19 @@ std::size_t Categories::first_row_of(std::size_t category) const {
                                   codes.begin());
 }
 
-std::optional<std::size_t> Categories::find_in(const Dictionary& known, std::size_t category,
-                                               DecimalMark decimal) const {
-  const auto found = known.find(names[category], decimal);
-  const auto stored = value_labels.find(names[category]);
-  return found || stored == value_labels.end() ? found : known.find(to_text(stored->second));
+void Categories::use_stored_numbers() {
+  const ValueLabels codes_of = std::exchange(value_labels, {});
+  rename_categories(*this, [&](const std::string& name) {
+    return codes_of.contains(name) ? to_text(codes_of.at(name)) : name;
+  });
+}
+
+void Categories::name_as_in(const Dictionary& known) {
+  int lead = 0;
+  for (const auto& [label, code] : value_labels) {
+    lead += (known.find(to_text(code)) ? 1 : 0) - (known.find(label) ? 1 : 0);
+  }
+  if (lead > 0) use_stored_numbers();
 }
 
 void Categories::recode(std::span<const Code> replacements, Dictionary new_names) {

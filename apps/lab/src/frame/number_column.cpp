@@ -61,7 +61,7 @@ public:
                     "; correct it, or --decimal");
       }
       values[entry.category] = number->value;
-      if (entry.has(is_point ? ',' : '.')) format.grouped_with = mark;
+      if (entry.has(is_point ? ',' : '.')) format.decimal_mark = mark;
     }
     return {spread_over_rows(*column_.categories(), values), std::move(format)};
   }
@@ -107,7 +107,7 @@ private:
              !(entry.quantity.unit.empty() && (is_implied || is_zero));
     });
     if (other == nullptr) return unit;
-    // Among bare numbers, a unit or two are more likely slips.
+    // Among bare numbers, a unit or two are more likely typing errors.
     const auto with_unit = std::ranges::count_if(
         entries_, [](const Entry& entry) { return !entry.quantity.unit.empty(); });
     if (other->quantity.unit.empty() && 2 * with_unit <= std::ssize(entries_)) {
@@ -150,12 +150,18 @@ private:
     // Each mark here stands before three digits.
     const bool is_comma_usual = origin_.usual_decimal_mark == ',';
     const DecimalMark usual = is_comma_usual ? DecimalMark::comma : DecimalMark::point;
-    if (origin_.shows_decimal_mark) return usual;
-    if (trained_ != nullptr && trained_->grouped_with != DecimalMark::detect) {
-      return trained_->grouped_with;
-    }
-    const Entry* const doubtful =
-        first([&](const Entry& entry) { return entry.has(is_comma_usual ? '.' : ','); });
+    const DecimalMark trained = trained_ != nullptr ? trained_->decimal_mark : DecimalMark::detect;
+    const bool is_trained = trained != DecimalMark::detect;
+    if (is_trained && (trained == usual || !origin_.shows_decimal_mark)) return trained;
+    if (!is_trained && origin_.shows_decimal_mark) return usual;
+    const auto has_mark = [](const Entry& entry) { return entry.has('.') || entry.has(','); };
+    // Money seldom has three decimals beside whole amounts.
+    const bool are_amounts = first([&](const Entry& entry) {
+                               return is_currency(entry.quantity.unit) && !has_mark(entry);
+                             }) != nullptr;
+    const Entry* const doubtful = first([&](const Entry& entry) {
+      return is_trained || are_amounts ? has_mark(entry) : entry.has(is_comma_usual ? '.' : ',');
+    });
     if (doubtful != nullptr) {
       throw Error(cell(*doubtful), " could be a decimal or a number of thousands", remedy);
     }

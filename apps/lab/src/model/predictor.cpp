@@ -24,6 +24,7 @@ struct Predictor::State {
     std::size_t given;    ///< Among the bound columns.
     std::size_t feature;  ///< In the schema.
     const Dictionary* categories;
+    bool has_decimal_points;
     bool takes_numbers;
     bool takes_any_number;        ///< And none of them stands for a missing value.
     std::vector<double> markers;  ///< Those that do.
@@ -41,7 +42,7 @@ struct Predictor::State {
       const auto code = link.categories->find_exact(cell.text);
       return code ? std::optional(static_cast<double>(*code)) : std::nullopt;
     } else {
-      number = has_decimal_points ? parse_plain_number(cell.text) : missing_value;
+      number = link.has_decimal_points ? parse_plain_number(cell.text) : missing_value;
     }
     if (!link.takes_numbers || !std::isfinite(number)) return std::nullopt;
     if (std::ranges::count(link.markers, number) > 0) return std::nullopt;
@@ -115,7 +116,6 @@ struct Predictor::State {
 
   const Model& model;
   std::size_t columns;
-  bool has_decimal_points;
   char usual_decimal_mark;
   Binding binding;
   std::vector<Link> links{};
@@ -124,13 +124,13 @@ struct Predictor::State {
 
 Predictor::Predictor(const Model& model, const std::vector<std::string>& columns,
                      const ReadOptions& options, Origin origin)
-    : state_(new State{
-          model, columns.size(),
-          options.decimal == DecimalMark::detect ? origin.usual_decimal_mark == '.'
-                                                 : options.decimal == DecimalMark::point,
-          origin.usual_decimal_mark, Binding(model.schema(), model.summaries(), options)}) {
+    : state_(new State{model, columns.size(), origin.usual_decimal_mark,
+                       Binding(model.schema(), model.summaries(), options)}) {
   const std::vector<Request> requests =
       requests_for(model.schema(), {columns, std::move(origin.source)});
+  const bool has_decimal_points = options.decimal == DecimalMark::detect
+                                      ? state_->usual_decimal_mark == '.'
+                                      : options.decimal == DecimalMark::point;
   for (std::size_t j = 0; j < model.schema().size(); ++j) {
     const ColumnType& type = model.schema()[j];
     if (!type.is_used) continue;
@@ -140,6 +140,7 @@ Predictor::Predictor(const Model& model, const std::vector<std::string>& columns
         {.given = requests[state_->links.size()].column,
          .feature = j,
          .categories = is_category ? &type.categories : nullptr,
+         .has_decimal_points = has_decimal_points && type.number.decimal_mark != DecimalMark::comma,
          .takes_numbers = !is_category && !type.time.is_text,
          .takes_any_number = !is_category && !type.time.is_text && missing.numbers().empty(),
          .markers = missing.numbers()});

@@ -12,7 +12,7 @@ void write_schema(Writer& out, const Schema& schema) {
   for (const ColumnType& column : schema) {
     out.write(column.name, column.kind);
     if (column.kind == ColumnKind::number) {
-      out.write(column.number.unit, column.number.grouped_with);
+      out.write(column.number.unit, column.number.decimal_mark);
     }
     if (column.kind == ColumnKind::time) {
       out.write(column.time.kind, column.time.order, column.time.clock, column.time.is_text);

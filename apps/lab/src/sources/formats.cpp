@@ -33,6 +33,11 @@ struct Foreign {
 };
 
 constexpr std::string_view from_r = "in R, write the table with write.csv(table, \"table.csv\")";
+constexpr std::string_view from_json =
+    "in Python, give ordkit the frame from pandas.read_json, or write that with to_csv";
+constexpr std::string_view from_pickle =
+    "in Python, give ordkit the frame, or write it with to_csv";
+constexpr std::string_view from_a_page = "open it in a spreadsheet, and save it as xlsx or CSV";
 
 constexpr std::array foreign_formats{
     Foreign{"PAR1\x15", "a Parquet file",
@@ -48,16 +53,18 @@ constexpr std::array foreign_formats{
     Foreign{"X\n\0\0\0"sv, "an RDS file", from_r},
     Foreign{"RDX2\nX\n", "an RData file", from_r},
     Foreign{"RDX3\nX\n", "an RData file", from_r},
-    Foreign{"\x80\x04\x95", "a Python pickle",
-            "in Python, give ordkit the frame, or write it with to_csv"},
-    Foreign{"\x80\x05\x95", "a Python pickle",
-            "in Python, give ordkit the frame, or write it with to_csv"},
+    Foreign{"\x80\x04\x95", "a Python pickle", from_pickle},
+    Foreign{"\x80\x05\x95", "a Python pickle", from_pickle},
     Foreign{"SQLite format 3\0"sv, "an SQLite database",
             "export the table with sqlite3 -header -csv"},
     Foreign{"\x89HDF", "an HDF5 file", "export the table as CSV"},
     Foreign{"ordkit\x1a", "a saved model", "give the table here"},
-    Foreign{"[{\"", "JSON",
-            "in Python, give ordkit the frame from pandas.read_json, or write that with to_csv"}};
+    Foreign{"<html", "a web page", from_a_page},
+    Foreign{"<table", "a web page", from_a_page},
+    Foreign{"<!DOCTYPE", "a web page", from_a_page},
+    Foreign{"<?xml", "XML", from_a_page},
+    Foreign{"{\"", "JSON", from_json},
+    Foreign{"[{\"", "JSON", from_json}};
 
 /// Before version 13 it starts with its version, its byte order and a 1.
 bool is_old_stata(std::string_view head) {

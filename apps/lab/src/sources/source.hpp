@@ -20,8 +20,9 @@
 
 namespace ordkit::lab {
 
-/// For a format in which 007 could be a number or a code.
-enum class Prefer : std::uint8_t { either, numbers, text };
+/// For a format in which 007 could be a number or a code. With `grouped_numbers`, one such as 1.234
+/// stays text, since its mark may group thousands.
+enum class Prefer : std::uint8_t { either, numbers, grouped_numbers, text };
 
 struct Request {
   std::size_t column = 0;

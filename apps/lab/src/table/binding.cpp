@@ -30,6 +30,26 @@ Dictionary as_clock_texts(const Dictionary& names) {
   return Dictionary(std::move(texts));
 }
 
+/// Where only one side has a unit: 47% may stand for 47 or for 0.47, and 5k for 5 or for 5,000.
+bool is_scale_in_doubt(const Numbers& given, const NumberFormat& trained,
+                       const std::vector<double>& quantiles) {
+  constexpr double largest_ratio = 5;
+  const auto is_large = [](double value) { return std::abs(value) > largest_ratio; };
+  const auto is_share = [](double value) { return value != 0 && std::abs(value) < 1; };
+  if (trained.unit.empty()) {
+    return has_multiplier(given.format.unit) ||
+           (given.format.unit == "%" && std::ranges::none_of(quantiles, is_large));
+  }
+  return trained.unit == "%" && std::ranges::any_of(given.values, is_share) &&
+         std::ranges::none_of(given.values, is_large) && std::ranges::none_of(quantiles, is_share);
+}
+
+Prefer preference_for(const ColumnType& type) {
+  if (type.kind != ColumnKind::number) return Prefer::text;
+  return type.number.decimal_mark == DecimalMark::detect ? Prefer::numbers
+                                                         : Prefer::grouped_numbers;
+}
+
 }  // namespace
 
 std::vector<Request> requests_for(const Schema& schema, const ColumnFinder& columns) {
@@ -37,8 +57,7 @@ std::vector<Request> requests_for(const Schema& schema, const ColumnFinder& colu
   std::vector<Request> requests;
   for (const ColumnType& type : schema) {
     if (!type.is_used) continue;
-    requests.push_back({places[requests.size()],
-                        type.kind == ColumnKind::number ? Prefer::numbers : Prefer::text});
+    requests.push_back({places[requests.size()], preference_for(type)});
   }
   return requests;
 }
@@ -85,18 +104,17 @@ Numbers Binding::match_numbers(std::size_t j, Column column, const Origin& origi
   NumberFormat& trained = schema_[j].number;
   Numbers numbers = as_numbers(std::move(column), origin, options_, {}, &trained);
   const std::string& unit = numbers.format.unit;
-  if (unit.empty() || unit == trained.unit) return numbers;
-  const auto is_above_one = [](double value) { return std::abs(value) > 1; };
-  const bool may_be_shares =
-      unit == "%" &&
-      (summaries_.empty() || std::ranges::none_of(summaries_[j].quantiles, is_above_one));
-  if (may_be_shares || has_multiplier(unit)) {
-    throw Error(origin.source, ": the column ", quote(schema_[j].name), " has the unit ",
-                quote(unit),
-                " and had none in training, so its scale is in doubt; write plain numbers, as the "
-                "training rows did");
+  if (unit == trained.unit) return numbers;
+  if (is_scale_in_doubt(numbers, trained,
+                        summaries_.empty() ? std::vector<double>() : summaries_[j].quantiles)) {
+    const auto described = [](const std::string& each) {
+      return each.empty() ? "no unit" : "the unit " + quote(each);
+    };
+    throw Error(origin.source, ": the column ", quote(schema_[j].name), " has ", described(unit),
+                " and had ", described(trained.unit),
+                " in training, so its scale is in doubt; write it as the training rows did");
   }
-  trained.unit = unit;
+  if (!unit.empty()) trained.unit = unit;
   return numbers;
 }
 
@@ -107,13 +125,13 @@ Categories Binding::match_categories(std::size_t j, Column column, const Origin&
       are_durations ? as_clock_texts(schema_[j].categories) : schema_[j].categories;
   column.cells = as_categories({{}, std::move(column.cells)});
   auto& given = std::get<Categories>(column.cells);
+  given.name_as_in(known);
   const MissingMarkers missing(options_, column.name);
   std::vector<Code> matches;
   for (const std::string& name : given.names.entries()) {
     // A category that the model knows is never missing, even if it is NA.
     const bool is_marker = missing.has(trim(name));
-    const auto found =
-        is_marker ? known.find_exact(name) : given.find_in(known, matches.size(), options_.decimal);
+    const auto found = is_marker ? known.find_exact(name) : known.find(name, options_.decimal);
     const Code otherwise = is_marker ? missing_code : unseen_code;
     matches.push_back(found ? static_cast<Code>(*found) : otherwise);
   }

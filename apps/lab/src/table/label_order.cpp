@@ -22,7 +22,7 @@ bool sort_by_code(Labels& labels) {
 }
 
 /// Whole numbers with few holes, as answers are numbered.
-bool count_steps(const Labels& sorted) {
+bool has_few_holes(const Labels& sorted) {
   return sorted.back().code - sorted.front().code < 2 * static_cast<double>(sorted.size()) &&
          std::ranges::all_of(
              sorted,
@@ -42,7 +42,7 @@ std::optional<Labels> by_codes(const std::vector<std::string>& texts, const Valu
     labels.push_back({text, found->second});
   }
   if (!sort_by_code(labels)) return std::nullopt;
-  if (!count_steps(labels)) return one_step_apart(std::move(labels));
+  if (!has_few_holes(labels)) return one_step_apart(std::move(labels));
   // From 0, as words that --levels lists are.
   for (OrderedLabel& label : labels) label.value -= labels.front().code;
   return labels;
@@ -66,28 +66,35 @@ std::optional<Labels> by_leading_numbers(const std::vector<std::string>& texts) 
   constexpr std::size_t longest = 200;
   static const std::regex form(
       R"([(\[]?([-+]?\d+(?:\.\d\d?)?)(?![.,]?\d)(\s*[-.):=\]_]\s*(?=[^\d\s]))?(.*))");
-  static const std::regex time_unit(R"(\s*(sec(ond)?|min(ute)?|h(ou)?r|day|week|month|year)s?\b.*)",
-                                    std::regex::icase);
+  static const std::regex time_unit(
+      R"(\b(sec|second|min|minute|h|hr|hour|d|day|wk|week|mo|month|yr|year|time)s?\b)");
   Labels labels;
   std::set<std::string> words;  // What follows a number that no mark sets apart.
   bool has_bands = false;
-  bool has_times = false;
+  bool has_units = false;  // Or words that may be.
+  bool has_joined_word = false;
+  bool has_bare_numbers = false;
   for (const std::string& text : texts) {
     std::smatch parts;
     if (text.size() > longest || !std::regex_match(text, parts, form)) return std::nullopt;
     labels.push_back({text, parse_number(parts.str(1)).value_or(Numeral{}).value});
+    has_bare_numbers = has_bare_numbers || parts[3].length() == 0;
     if (parts[2].matched || parts[3].length() == 0) continue;
     std::string rest = fold_case(parts.str(3));
+    const bool is_joined = std::isalpha(static_cast<unsigned char>(parts.str(3)[0])) != 0;
     has_bands = has_bands || rest.find_first_of("0123456789") != std::string::npos;
     std::erase_if(rest, [](unsigned char byte) { return std::isalpha(byte) == 0 && byte != ' '; });
-    has_times = has_times || std::regex_match(rest, time_unit);
+    has_units = has_units || is_joined || std::regex_search(rest, time_unit);
+    has_joined_word = has_joined_word || is_joined;
     if (rest.ends_with('s')) rest.pop_back();
     if (!trim(rest).empty()) words.emplace(trim(rest));
   }
   if (!sort_by_code(labels)) return std::nullopt;
   const bool is_numbered =
-      !has_times && (count_steps(labels) || !no_answer_codes(codes_of(labels)).empty());
-  if (words.size() > 1 && !is_numbered) return std::nullopt;
+      !has_units && (has_few_holes(labels) || !no_answer_codes(codes_of(labels)).empty());
+  if ((words.size() > 1 && !is_numbered) || (has_joined_word && has_bare_numbers)) {
+    return std::nullopt;
+  }
   return has_bands ? one_step_apart(std::move(labels)) : labels;
 }
 
@@ -127,11 +134,31 @@ std::vector<double> no_answer_codes(const std::vector<double>& values) {
     return gap >= 3 * widest_step && 2 * gap > last[-1] - *first;
   };
   std::vector<double> codes;
-  if (first != values.begin() && is_far(*first - first[-1])) codes.assign(values.begin(), first);
+  if (first != values.begin() &&
+      (is_far(*first - first[-1]) || (*first >= 0 && *first - first[-1] >= 3 * widest_step))) {
+    codes.assign(values.begin(), first);
+  }
   if (last != values.end() && is_far(*last - last[-1])) {
     codes.insert(codes.end(), last, values.end());
   }
   return codes;
+}
+
+std::vector<double> near_no_answer_codes(const std::vector<double>& values) {
+  const auto gap =
+      std::ranges::adjacent_find(values, [](double low, double high) { return high != low + 1; });
+  if (gap == values.end() || gap == values.begin() || gap[1] < std::max(7.0, gap[0] + 3) ||
+      values.back() != 9) {
+    return {};
+  }
+  return {gap + 1, values.end()};
+}
+
+bool says_no_answer(const std::string& label) {
+  constexpr std::size_t longest = 60;
+  static const std::regex form(
+      R"([-\d .:=()]*((do ?n.{0,3}t|do not) know|dk|refus(ed|al)|no answer|not (applicable|asked|answered|ascertained)|inapplicable|prefer not to \w+|missing)\b.*)");
+  return label.size() <= longest && std::regex_match(fold_case(label), form);
 }
 
 }  // namespace ordkit::lab

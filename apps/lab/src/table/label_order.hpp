@@ -25,5 +25,10 @@ std::optional<std::vector<OrderedLabel>> plain_order(const std::vector<std::stri
 /// Of sorted values, those at either end that stand for no answer, such as 98 and 99 on a scale of
 /// 1 to 5.
 std::vector<double> no_answer_codes(const std::vector<double>& values);
+/// Such as 8 and 9 after 1 to 5, which may as well be levels.
+std::vector<double> near_no_answer_codes(const std::vector<double>& values);
+
+/// Such as "Don't know" or "9 - Refused".
+bool says_no_answer(const std::string& label);
 
 }  // namespace ordkit::lab

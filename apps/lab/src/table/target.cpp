@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "frame/conversions.hpp"
@@ -60,13 +61,25 @@ struct LabelsInUse {
     numbers = distinct_levels(std::move(numbers));
   }
 
+  /// One spelling of each.
+  [[nodiscard]] std::vector<std::string> spelled(const Categories& column) const {
+    std::vector<std::string> labels = Levels::of_numbers(numbers).labels;
+    std::set<std::string> keys;
+    for (const std::size_t c : texts) {
+      if (keys.insert(fold_case(column.names[c])).second) {
+        labels.push_back(compose(column.names[c]));
+      }
+    }
+    return labels;
+  }
+
   std::vector<double> numbers;     ///< Distinct and sorted.
   std::vector<std::size_t> texts;  ///< The categories that are no numbers.
 };
 
 [[noreturn]] void refuse_texts(const Target& target, const LabelsInUse& labels) {
   const Categories& column = *target.column.categories();
-  if (labels.numbers.size() >= labels.texts.size()) {
+  if (labels.numbers.size() >= labels.texts.size() && !labels.texts.empty()) {
     throw Error(target.origin.cell(column.first_row_of(labels.texts.front()), target.column),
                 " is not a number like the other levels; correct it, or list the levels in order "
                 "with --levels");
@@ -79,13 +92,11 @@ struct LabelsInUse {
                    "); give their order, lowest first, with --levels");
 }
 
-void refuse_no_answer_codes(const Target& target, const Levels& coded) {
-  std::vector<std::string> labels;
+void refuse_as_no_answer(const Target& target, const std::vector<std::string>& labels) {
   std::vector<std::string> markers;
   const ValueLabels& stored = target.column.categories()->value_labels;
-  for (const double code : no_answer_codes(coded.values)) {
-    const std::string& label = labels.emplace_back(coded.labels[coded.place_of(code)]);
-    markers.push_back(stored.contains(label) ? to_text(code) : label);
+  for (const std::string& label : labels) {
+    markers.push_back(stored.contains(label) ? to_text(stored.at(label)) : label);
   }
   if (labels.empty()) return;
   const auto as_item = [](const std::string& text) {
@@ -93,23 +104,33 @@ void refuse_no_answer_codes(const Target& target, const Levels& coded) {
   };
   const std::string& column = target.column.name;
   throw Error(target.origin.source, ": the target ", quote(column), " has ", list_some(labels),
-              ", far from its other levels. If that stands for no answer, pass --missing ",
+              ", apart from its other levels. If that stands for no answer, pass --missing ",
               shell_word(concat(column, "=", join(markers, ",", as_item))),
               "; if not, list the levels with --levels");
 }
 
-Levels levels_of_labels(const Target& target, const LabelsInUse& in_use, const Context& context) {
-  const Categories& column = *target.column.categories();
-  std::vector<std::string> labels = Levels::of_numbers(in_use.numbers).labels;
-  std::set<std::string> keys;
-  for (const std::size_t c : in_use.texts) {
-    if (keys.insert(fold_case(column.names[c])).second) labels.push_back(compose(column.names[c]));
+void refuse_no_answer_codes(const Target& target, const Levels& coded) {
+  std::vector<std::string> labels;
+  for (const double code : no_answer_codes(coded.values)) {
+    labels.push_back(coded.labels[coded.place_of(code)]);
   }
-  const auto order =
-      labels.size() <= max_levels ? plain_order(labels, column.value_labels) : std::nullopt;
-  if (!order) refuse_texts(target, in_use);
+  refuse_as_no_answer(target, labels);
+}
+
+void refuse_non_answers(const Target& target, std::vector<std::string> labels) {
+  std::erase_if(labels, std::not_fn(says_no_answer));
+  refuse_as_no_answer(target, labels);
+}
+
+Levels levels_of_labels(const Target& target, const std::vector<std::string>& labels,
+                        const Context& context) {
+  const auto order = labels.size() <= max_levels
+                         ? plain_order(labels, target.column.categories()->value_labels)
+                         : std::nullopt;
+  if (!order) refuse_texts(target, LabelsInUse(target));
   Levels levels{.values = codes_of(*order)};
   for (const OrderedLabel& level : *order) levels.labels.push_back(level.label);
+  refuse_non_answers(target, levels.labels);
   refuse_no_answer_codes(target, levels);
   std::ranges::transform(*order, levels.values.begin(), &OrderedLabel::value);
   context.note(concat("the levels of ", quote(target.column.name), ", lowest first, are ",
@@ -161,17 +182,22 @@ void refuse_summary_rows(const Target& target, std::span<const double> values) {
 
 Levels Target::infer_levels(const Context& context) const {
   const LabelsInUse labels(*this);
-  if (const ValueLabels& codes = column.categories()->value_labels;
-      !codes.empty() && !labels.numbers.empty()) {
+  if (Categories stored = *column.categories(); !stored.value_labels.empty()) {
+    stored.drop_unused_names();
+    const auto is_labelled = [&](const std::string& name) {
+      return stored.value_labels.contains(name);
+    };
+    if (std::ranges::all_of(stored.names.entries(), is_labelled) && stored.names.size() > 0) {
+      return levels_of_labels(*this, stored.names.entries(), context);
+    }
     // A scale with labels on only some of its points is its numbers.
-    Categories stored = *column.categories();
-    rename_categories(stored, [&](const std::string& name) {
-      return codes.contains(name) ? to_text(codes.at(name)) : name;
-    });
-    stored.value_labels.clear();
+    refuse_non_answers(*this, stored.names.entries());
+    stored.use_stored_numbers();
     return Target{{column.name, std::move(stored)}, origin, options}.infer_levels(context);
   }
-  if (!labels.texts.empty()) return levels_of_labels(*this, labels, context);
+  if (!labels.texts.empty()) {
+    return levels_of_labels(*this, labels.spelled(*column.categories()), context);
+  }
   const Numbers cells = as_numbers(column, origin, options);
   const std::vector<double>& values = labels.numbers;
   const std::string target = concat(origin.source, ": the target ", quote(column.name));
@@ -193,6 +219,11 @@ Levels Target::infer_levels(const Context& context) const {
 
   Levels levels = Levels::of_numbers(values);
   refuse_no_answer_codes(*this, levels);
+  if (const std::vector<double> doubtful = near_no_answer_codes(values); !doubtful.empty()) {
+    context.warn(concat(target, " has ", join(doubtful),
+                        " after a gap; if that stands for no answer, pass --missing ",
+                        shell_word(concat(column.name, "=", join(doubtful, ",")))));
+  }
 
   // A user would want +1 or 01 back in that form.
   const Dictionary plain(levels.labels);
@@ -207,7 +238,9 @@ Levels Target::infer_levels(const Context& context) const {
 
 Levels Target::widen(const Levels& levels) const {
   LabelsInUse labels(*this);
-  if (!labels.texts.empty() || labels.numbers.size() > max_levels) return levels;
+  const bool are_numbers = labels.texts.empty() && column.categories()->value_labels.empty() &&
+                           std::ranges::all_of(levels.labels, is_number);
+  if (!are_numbers || labels.numbers.size() > max_levels) return levels;
   const Numbers cells = as_numbers(column, origin, options);
   std::erase_if(labels.numbers,
                 [&](double number) { return place_despite_noise(levels, number).has_value(); });
@@ -228,16 +261,17 @@ std::vector<Rank> Target::ranks(const Levels& levels) const {
   const Dictionary known(levels.labels, Spelling::any_case);
   Categories labels = *column.categories();
   labels.drop_unused_names();
+  labels.name_as_in(known);
   std::vector<Rank> by_label;
   for (const std::string& label : labels.names.entries()) {
-    auto level = labels.find_in(known, by_label.size(), options.decimal);
+    auto level = known.find(label, options.decimal);
     if (const auto number = level ? std::nullopt : parse_number(trim(label), options.decimal)) {
       level = place_despite_noise(levels, number->value);
     }
     if (!level && !missing.has_among_numbers(trim(label))) {
       throw Error(origin.cell(labels.first_row_of(by_label.size()), column),
                   " is not one of the levels (", list_some(levels.labels, 30),
-                  "); correct it, or add it to --levels when fitting");
+                  "); correct it, mark it with --missing, or add it to --levels when fitting");
     }
     by_label.push_back(level ? static_cast<Rank>(*level) : no_rank);
   }

@@ -93,6 +93,7 @@ public:
       }
       (quantity->unit.empty() ? bare_ : with_unit_).add(counts[c]);
       if (!quantity->unit.empty()) units_.insert(quantity->unit);
+      has_spaces_ = has_spaces_ || texts.names[c].find(' ') != std::string::npos;
       has_fractions_ = has_fractions_ || quantity->figures.find('.') != std::string::npos;
     }
   }
@@ -129,19 +130,23 @@ private:
     }
   };
 
-  /// Beside "placebo", a few doses are labels. Seats such as 12A and 7B are, however many.
+  /// Beside "placebo", some doses are labels. So are 3G and 4G; and seats such as 12A and 7B,
+  /// however many.
   [[nodiscard]] bool are_units_meant() const {
-    if (with_unit_.distinct <= few) return units_.size() == 1 && words_.distinct == 0;
     const auto is_letter = [](const std::string& unit) {
       return unit.size() == 1 && std::isalpha(static_cast<unsigned char>(unit[0])) != 0;
     };
-    return words_.distinct < with_unit_.distinct / 2 &&
-           (units_.size() == 1 || (units_.size() <= 3 && !std::ranges::all_of(units_, is_letter)));
+    const bool could_be_codes = !has_spaces_ && std::ranges::all_of(units_, is_letter);
+    if (with_unit_.distinct <= (words_.distinct == 0 ? few : 3 * few)) {
+      return units_.size() == 1 && words_.distinct == 0 && !could_be_codes;
+    }
+    return words_.distinct < with_unit_.distinct / 2 && units_.size() <= (could_be_codes ? 1 : 3);
   }
 
   Kind words_, bare_, with_unit_;
   std::set<std::string> units_;
   bool has_fractions_ = false;
+  bool has_spaces_ = false;
 };
 
 /// One value, where there is any, says only that it is there, as a tick on a form does.

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -26,8 +25,8 @@ enum class ColumnKind : std::uint8_t {
 /// What it takes to read more numbers of a column alike.
 struct NumberFormat {
   std::string unit{};
-  /// The decimal mark, if the other one grouped thousands.
-  DecimalMark grouped_with = DecimalMark::detect;
+  /// Set only if the other mark grouped thousands.
+  DecimalMark decimal_mark = DecimalMark::detect;
 };
 
 struct Numbers {
@@ -53,9 +52,10 @@ struct Categories {
   [[nodiscard]] std::vector<std::size_t> counts() const;
   [[nodiscard]] std::size_t first_row_of(std::size_t category) const;
 
-  /// The entry of `known` for which a category stands, by its name or else by its stored number.
-  [[nodiscard]] std::optional<std::size_t> find_in(const Dictionary& known, std::size_t category,
-                                                   DecimalMark decimal) const;
+  /// Names each labelled category by its stored number.
+  void use_stored_numbers();
+  /// Does that if more of the file's numbers than of its labels are among the known names.
+  void name_as_in(const Dictionary& known);
 
   /// Gives each cell the code that `replacements` has for its present one.
   void recode(std::span<const Code> replacements, Dictionary new_names);

@@ -28,7 +28,7 @@ double ColumnBuilder::read(std::string_view cell, std::size_t line) {
   if (number->mark == '\0' || rules_.missing->has(number->value)) return number->value;
 
   // Until the column shows what a mark is, keep as text what its value could not spell again.
-  const bool is_usual = number->mark == rules_.usual_mark;
+  const bool is_usual = is_taken_for_decimal(number->mark);
   const bool is_doubtful =
       rules_.decimal == DecimalMark::detect && !marks_.is_certain(number->mark) &&
       (could_be_grouped(cell) || (!is_usual && prefer_ == Prefer::either && could_be_list(cell)));
@@ -74,7 +74,7 @@ std::optional<double> ColumnBuilder::settle(const std::string& text) const {
   if (!number) return std::nullopt;
   const bool is_settled =
       number->mark == '\0' ? !has_leading_zero(text)
-                           : number->mark == rules_.usual_mark || marks_.is_certain(number->mark);
+                           : is_taken_for_decimal(number->mark) || marks_.is_certain(number->mark);
   return is_settled ? std::optional(number->value) : std::nullopt;
 }
 

@@ -20,6 +20,8 @@ struct CellRules {
   DecimalMark decimal;
   char usual_mark;
   const MissingMarkers* missing;  ///< It must outlive the builders.
+  /// As a sheet does. Their marks say nothing of the numbers that people typed as text.
+  bool stores_numbers = false;
 };
 
 class ColumnBuilder {
@@ -54,6 +56,10 @@ private:
   /// Longer digits are more than a double holds.
   static constexpr double exact_below = 1e15;
 
+  [[nodiscard]] bool is_taken_for_decimal(char mark) const {
+    return mark == rules_.usual_mark &&
+           (prefer_ != Prefer::grouped_numbers || rules_.stores_numbers);
+  }
   double read(std::string_view cell, std::size_t line);
   [[nodiscard]] std::optional<double> settle(const std::string& text) const;
   [[nodiscard]] Categories to_categories() &&;

@@ -54,7 +54,8 @@ Frame FrameBuilder::finish(Origin origin, DecimalMarks& marks) && {
     marks.check(frame.origin.source, rules_.usual_mark, frame.origin.unit);
   }
   frame.origin.usual_decimal_mark = marks.likeliest(rules_.usual_mark);
-  frame.origin.shows_decimal_mark = marks.is_certain(frame.origin.usual_decimal_mark);
+  frame.origin.shows_decimal_mark =
+      !rules_.stores_numbers && marks.is_certain(frame.origin.usual_decimal_mark);
   return frame;
 }
 

@@ -44,10 +44,13 @@ bool has_name_above_number(const std::vector<std::string>& names, Sample records
 }
 
 /// Such as a survey's questions, or units. It has no figure, and no value that its column has
-/// again; and it has words above two columns or more that hold only figures, or a few values that
-/// repeat.
+/// again. And in two columns or more, it has words above figures, or a question above a few values
+/// that repeat.
 bool is_further_header(const Sampled& record, Sample rows) {
   static const MissingMarkers missing({}, {});
+  static const MissingMarkers absent({.missing = {{"unknown", "missing", "none", "refused",
+                                                   "not known", "not recorded", "n.a.", "n.d."}}},
+                                     {});
   const auto is_figure = [](const std::string& cell) {
     return split_quantity(cell) || is_date(cell);
   };
@@ -57,7 +60,7 @@ bool is_further_header(const Sampled& record, Sample rows) {
   std::size_t out_of_place = 0;
   for (std::size_t j = 0; j < record.cells.size(); ++j) {
     const std::string& cell = record.cells[j];
-    if (missing.has_among_numbers(cell)) continue;
+    if (missing.has_among_numbers(cell) || absent.has(cell)) continue;
     if (is_figure(cell)) return false;
     std::vector<std::string> below;
     for (const Sampled& row : rows) {
@@ -67,8 +70,10 @@ bool is_further_header(const Sampled& record, Sample rows) {
     }
     const std::set distinct(below.begin(), below.end());
     if (distinct.contains(fold_case(cell))) return false;
-    const bool is_regular =
-        5 * distinct.size() <= below.size() || std::ranges::all_of(distinct, is_figure);
+    const bool is_question =
+        cell.ends_with('?') || cell.ends_with("Response") || cell.ends_with('}');
+    const bool is_regular = (is_question && 5 * distinct.size() <= below.size()) ||
+                            std::ranges::all_of(distinct, is_figure);
     out_of_place += !below.empty() && is_regular && std::ranges::any_of(cell, is_wordy) ? 1 : 0;
   }
   return out_of_place >= 2;
@@ -102,30 +107,37 @@ bool HeaderSearch::add(const Record& record) {
   for (const std::string_view cell : record.cells) {
     sampled.cells.push_back(compose(cell));
     if (std::string key = fold_case(cell); expected_.contains(key)) found.insert(std::move(key));
-    sampled.names += cell.empty() || parse_number(cell) ? 0 : 1;
+    sampled.words += cell.empty() || parse_number(cell) ? 0 : 1;
   }
-  sampled.expected = found.size();
-  if (sampled.starts_with_hash && uncounted_ + 1 == records_.size() && uncounted_ < most_comments) {
-    ++uncounted_;
+  sampled.expected_names = found.size();
+  if (sampled.starts_with_hash && leading_comments_ + 1 == records_.size() &&
+      leading_comments_ < most_comments) {
+    ++leading_comments_;
   }
-  return records_.size() < enough_records + uncounted_;
+  return records_.size() < enough_records + leading_comments_;
 }
 
 /// From the first record that has the expected names, and is no mere title or comment.
 std::span<const Sampled> HeaderSearch::table() const {
   if (records_.empty()) return {};
-  const std::size_t expected = std::ranges::max_element(records_, {}, &Sampled::expected)->expected;
-  std::size_t names = 0;
-  for (const Sampled& record : records_) {
-    names = std::max(names, record.starts_with_hash ? 0 : record.names);
+  const std::size_t expected =
+      std::ranges::max_element(records_, {}, &Sampled::expected_names)->expected_names;
+  // The last of the leading comments is the header, if what follows cannot be.
+  const Sample rest = Sample(records_).subspan(leading_comments_);
+  if (leading_comments_ > 0) {
+    const Sampled& last = records_[leading_comments_ - 1];
+    const bool rest_is_rows = rest.empty() || rest[0].expected_names < expected ||
+                              std::ranges::any_of(rest[0].cells, is_number);
+    const bool names_a_column = last.cells[0] == "#" && last.words > 1;
+    if (rest.empty() || (last.expected_names == expected && (names_a_column || rest_is_rows))) {
+      return Sample(records_).subspan(leading_comments_ - 1);
+    }
   }
-  // A header may itself start with #. Of several such records, it is the last.
+  const std::size_t names = std::ranges::max_element(rest, {}, &Sampled::words)->words;
   const auto suitability = [&](const Sampled& record) {
-    const bool is_comment = record.starts_with_hash && (expected > 0 || record.cells[0].size() > 1);
-    return std::tuple(record.expected == expected, 2 * record.names > names, !is_comment,
-                      is_comment ? record.line : 0);
+    return std::pair(record.expected_names, 2 * record.words > names);
   };
-  return {std::ranges::max_element(records_, {}, suitability), records_.end()};
+  return {std::ranges::max_element(rest, {}, suitability), rest.end()};
 }
 
 std::size_t HeaderSearch::header_width() const {
@@ -136,7 +148,7 @@ HeaderSearch::Merit HeaderSearch::merit() const {
   const Sample records = table();
   if (records.empty()) return {};
   const auto width = [](const Sampled& record) { return record.cells.size(); };
-  return {records[0].expected, width(records[0]) > 1,
+  return {records[0].expected_names, width(records[0]) > 1,
           static_cast<std::size_t>(std::ranges::count(records, width(records[0]), width))};
 }
 

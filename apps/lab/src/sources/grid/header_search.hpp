@@ -37,8 +37,8 @@ public:
   struct Sampled {
     std::size_t line = 0;
     std::vector<std::string> cells{};
-    std::size_t expected = 0;  ///< Cells that are expected names.
-    std::size_t names = 0;     ///< Cells that could be names at all.
+    std::size_t expected_names = 0;
+    std::size_t words = 0;  ///< Cells that could be names at all.
     bool starts_with_hash = false;
   };
 
@@ -48,7 +48,7 @@ private:
 
   std::set<std::string> expected_;
   std::vector<Sampled> records_;
-  std::size_t uncounted_ = 0;
+  std::size_t leading_comments_ = 0;
 };
 
 }  // namespace ordkit::lab

@@ -32,7 +32,7 @@ bool Layout::is_comment(const Record& record) const {
       (record.cells.size() > names.size() + 1 && !record.cells.back().empty())) {
     return true;
   }
-  return first.starts_with("# ") && std::ranges::none_of(record.cells, is_number);
+  return names.size() > 1 && std::ranges::all_of(record.cells.subspan(1), &std::string_view::empty);
 }
 
 void Layout::tell(const Origin& origin, const Context& context) const {

@@ -6,6 +6,7 @@
 
 #include "frame/conversions.hpp"
 #include "frame/features.hpp"
+#include "ordkit/host/usage_error.hpp"
 #include "text/quantities.hpp"
 
 namespace ordkit::lab {
@@ -24,6 +25,16 @@ bool are_numbered_quantities(const std::map<double, std::string>& labels) {
   return units.size() == 1;
 }
 
+void refuse_numbers_as_labels(const std::string& name,
+                              const std::map<double, std::string>& labels) {
+  for (const auto& [code, label] : labels) {
+    if (parse_number(label).value_or(Numeral{code}).value == code) continue;
+    throw Error("the column ", quote(name), " should hold numbers, but stores ", code,
+                " for the label ", quote(label),
+                ", so it could mean either; save it with the numbers that are meant");
+  }
+}
+
 /// In the order of their codes. A value without a label is named by its number.
 Categories labelled_categories(const std::vector<double>& numbers,
                                const std::map<double, std::string>& labels) {
@@ -32,11 +43,11 @@ Categories labelled_categories(const std::vector<double>& numbers,
     if (!std::isnan(number)) category_of.try_emplace(number);
   }
   Categories categories{.has_declared_order = true};
+  for (const auto& [code, label] : labels) categories.value_labels.emplace(label, code);
   Interner names;
   for (auto& [number, category] : category_of) {
     const auto label = labels.find(number);
     category = names.code_of(label == labels.end() ? to_text(number) : label->second);
-    if (label != labels.end()) categories.value_labels.emplace(label->second, number);
   }
   for (const double number : numbers) {
     categories.codes.push_back(std::isnan(number) ? missing_code : category_of[number]);
@@ -78,8 +89,9 @@ Column Variable::column_of(const StoredValues& values, const LabelSet& labels, P
     return std::isnan(number) || labels.of_number.contains(number);
   });
   const bool labels_are_values = are_all_labelled && are_numbered_quantities(labels.of_number);
-  if (!labels_are_values &&
-      (prefer == Prefer::numbers || (prefer == Prefer::either && !are_all_labelled))) {
+  const bool wants_numbers = prefer == Prefer::either ? !are_all_labelled : prefer != Prefer::text;
+  if (wants_numbers && !labels_are_values) {
+    if (are_all_labelled) refuse_numbers_as_labels(name, labels.of_number);
     return {name, Numbers{std::move(numbers)}};
   }
   Categories categories = labelled_categories(numbers, labels.of_number);

@@ -1,9 +1,13 @@
 #include "sources/workbook/package.hpp"
 
+#include <cstring>
+
 #include "ordkit/text.hpp"
 
 namespace ordkit::lab {
 namespace {
+
+constexpr int piece_bytes = 1 << 17;
 
 std::string_view without_prefix(const char* name) {
   const char* start = name;
@@ -87,17 +91,28 @@ XmlPart::XmlPart(Package& package, const std::string& part, XmlHandlers handlers
       });
 }
 
-bool XmlPart::advance() {
-  constexpr int piece_bytes = 1 << 17;
-  if (has_ended_) return false;
-  void* const buffer = XML_GetBuffer(parser_.get(), piece_bytes);
-  if (buffer == nullptr) throw std::bad_alloc();
+std::size_t XmlPart::unpack(void* buffer) {
   const zip_int64_t count = zip_fread(file_.get(), buffer, piece_bytes);
   if (count < 0) refuse(zip_file_strerror(file_.get()));
   package_.count_unpacked(static_cast<std::uintmax_t>(count));
-  if ((unreported_bytes_ += static_cast<std::size_t>(count)) > 4 * max_cell_bytes) {
-    refuse("a tag does not end");
+  return static_cast<std::size_t>(count);
+}
+
+bool XmlPart::mentions(std::string_view text) && {
+  std::string bytes(text.size() + piece_bytes, ' ');
+  while (const std::size_t count = unpack(&bytes[text.size()])) {
+    if (memmem(bytes.data(), text.size() + count, text.data(), text.size()) != nullptr) return true;
+    std::memmove(bytes.data(), &bytes[count], text.size());
   }
+  return false;
+}
+
+bool XmlPart::advance() {
+  if (has_ended_) return false;
+  void* const buffer = XML_GetBuffer(parser_.get(), piece_bytes);
+  if (buffer == nullptr) throw std::bad_alloc();
+  const std::size_t count = unpack(buffer);
+  if ((unreported_bytes_ += count) > 4 * max_cell_bytes) refuse("a tag does not end");
   has_ended_ = count == 0;
   const XML_Status status =
       XML_ParseBuffer(parser_.get(), static_cast<int>(count), has_ended_ ? 1 : 0);

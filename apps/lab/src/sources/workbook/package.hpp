@@ -59,10 +59,13 @@ public:
 
   /// Parses some more. False after the end.
   bool advance();
+  /// In place of parsing it: whether its bytes hold that text.
+  bool mentions(std::string_view text) &&;
 
 private:
   template <class Body>
   static void handle(void* self, const Body& body);
+  std::size_t unpack(void* buffer);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   Package& package_;

@@ -10,21 +10,13 @@ namespace {
 
 constexpr std::size_t last_sheet_column = 16'384;
 
-/// 1 for A7, 27 for AA7, and 0 without letters.
-std::size_t column_of(std::string_view reference) {
-  std::size_t column = 0;
-  for (const char letter : reference.substr(0, 4)) {
-    if (letter < 'A' || letter > 'Z') break;
-    column = 26 * column + static_cast<std::size_t>(letter - 'A' + 1);
-  }
-  return column;
-}
-
 }  // namespace
 
-SheetRows::SheetRows(Workbook& workbook, const Workbook::Sheet& sheet, char decimal_mark)
+SheetRows::SheetRows(Workbook& workbook, const Workbook::Sheet& sheet, char decimal_mark,
+                     MergedCells merged)
     : workbook_(workbook),
       decimal_mark_(decimal_mark),
+      merged_(std::move(merged)),
       xml_(workbook.package(), sheet.part,
            {[this](const XmlElement& element) { start(element); },
             [this](std::string_view element) { end(element); },
@@ -37,7 +29,7 @@ const SheetRow* SheetRows::peek(std::size_t ahead) {
 
 void SheetRows::start(const XmlElement& element) {
   if (element.name == "c") {
-    const std::size_t named = column_of(element["r"]);
+    const std::size_t named = CellPlace::of(element["r"]).column;
     column_ = named > 0 ? named : column_ + 1;
     type_ = element["t"];
     style_ = parse_index(element["s"]).value_or(0);
@@ -59,6 +51,7 @@ void SheetRows::end(std::string_view element) {
   text_.end(element);
   if (element == "c") end_cell();
   if (element != "row" || row_.cells.empty()) return;
+  workbook_.package().count_unpacked(merged_.fill(row_.number, row_.cells));
   const std::size_t width = row_.cells.size();
   waiting_.push_back(std::exchange(row_, {.number = row_.number}));
   row_.cells.reserve(width);
@@ -72,7 +65,7 @@ void SheetRows::end_cell() {
     refuse_damaged(workbook_.package().name(), "a cell lies outside its sheet");
   }
 
-  if (text.empty()) {
+  if (text.empty() || (has_formula_ && text == "0" && workbook_.awaits_calculation())) {
     row_.never_computed.push_back(column_ - 1);
   } else if (type_ == "s") {
     text = workbook_.shared_text(text);

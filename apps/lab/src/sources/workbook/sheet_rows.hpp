@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sources/workbook/workbook.hpp"
+#include "sources/workbook/merged_cells.hpp"
 
 namespace ordkit::lab {
 
@@ -19,7 +19,8 @@ struct SheetRow {
 class SheetRows {
 public:
   /// Numbers are written with that decimal mark.
-  SheetRows(Workbook& workbook, const Workbook::Sheet& sheet, char decimal_mark);
+  SheetRows(Workbook& workbook, const Workbook::Sheet& sheet, char decimal_mark,
+            MergedCells merged = {});
 
   /// The row that many after the next, or null past the last. Empty rows do not count.
   const SheetRow* peek(std::size_t ahead = 0);
@@ -32,6 +33,7 @@ private:
 
   Workbook& workbook_;
   char decimal_mark_;
+  MergedCells merged_;
   std::deque<SheetRow> waiting_;
   SheetRow row_;
   CellText text_;

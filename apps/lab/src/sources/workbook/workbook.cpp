@@ -41,6 +41,17 @@ std::optional<std::size_t> parse_index(std::string_view text) {
                                                                    : std::nullopt;
 }
 
+CellPlace CellPlace::of(std::string_view reference) {
+  CellPlace place;
+  for (std::size_t letters = 0;
+       letters < 4 && !reference.empty() && reference[0] >= 'A' && reference[0] <= 'Z'; ++letters) {
+    place.column = 26 * place.column + static_cast<std::size_t>(reference[0] - 'A' + 1);
+    reference.remove_prefix(1);
+  }
+  place.row = parse_index(reference).value_or(0);
+  return place;
+}
+
 Workbook::Workbook(Input input, const Context& context) : package_(std::move(input)) {
   if (!package_.has("xl/workbook.xml")) {
     const bool is_spreadsheet = package_.has("content.xml") || package_.has("xl/workbook.bin") ||
@@ -66,6 +77,7 @@ Workbook::Workbook(Input input, const Context& context) : package_(std::move(inp
 
   const auto take_sheet = [&](const XmlElement& element) {
     if (element["date1904"] == "1" || element["date1904"] == "true") day_0_ = -24'107;
+    awaits_calculation_ = awaits_calculation_ || element["fullCalcOnLoad"] == "1";
     const auto link = sheet_parts.find(element["id"]);
     if (element.name != "sheet" || link == sheet_parts.end()) return;
     sheets_.push_back(

@@ -32,6 +32,15 @@ private:
 
 std::optional<std::size_t> parse_index(std::string_view text);
 
+/// Each counts from 1, and is 0 if the reference lacks it.
+struct CellPlace {
+  /// From one such as AA7.
+  static CellPlace of(std::string_view reference);
+
+  std::size_t column = 0;
+  std::size_t row = 0;
+};
+
 class Workbook {
 public:
   struct Sheet {
@@ -49,8 +58,12 @@ public:
   [[nodiscard]] std::string_view shared_text(std::string_view index) const;
   [[nodiscard]] std::string number_text(double value, std::size_t style) const;
 
-private:
+  /// Its writer asks for every formula to be computed again, and may have stored 0 for each.
+  [[nodiscard]] bool awaits_calculation() const { return awaits_calculation_; }
+
   void read(const std::string& part, XmlHandlers handlers, const Context& context);
+
+private:
   void read_texts(const std::string& part, const Context& context);
   void read_styles(const std::string& part, const Context& context);
 
@@ -60,6 +73,7 @@ private:
   std::vector<std::size_t> text_starts_{0};  ///< And then the end.
   std::vector<CellFormat> formats_;          ///< By style.
   double day_0_ = -25'569;                   ///< 30 December 1899.
+  bool awaits_calculation_ = false;
 };
 
 }  // namespace ordkit::lab

@@ -73,12 +73,13 @@ public:
                  const Context& context)
       : options_(options),
         missing_(options, {}),
-        rules_{options.decimal, usual_decimal_mark(options.decimal, ','), &missing_},
+        rules_{options.decimal, usual_decimal_mark(options.decimal, ','), &missing_,
+               /*stores_numbers=*/true},
         workbook_(std::move(input), context),
         sheet_(choose_sheet(workbook_, options.sheet, expected, context)),
         name_(workbook_.package().name() +
               (workbook_.sheets().size() > 1 ? ", sheet " + quote(sheet_.name) : "")),
-        rows_(workbook_, sheet_, rules_.usual_mark),
+        rows_(workbook_, sheet_, rules_.usual_mark, {workbook_, sheet_, context}),
         layout_(find_layout(expected)),
         finder_(layout_.names, concat(name_, ", row ", layout_.header_line)) {}
 
@@ -134,9 +135,9 @@ private:
     if (layout_.is_heading(record)) return;
     for (const std::size_t column : row.never_computed) {
       if (std::ranges::count(requests, column, &Request::column) == 0) continue;
-      throw Error(
-          place(name_, row.number, layout_.names[column], "row"),
-          ": its formula has no stored value; open the workbook in a spreadsheet, and save it");
+      throw Error(place(name_, row.number, layout_.names[column], "row"),
+                  ": its formula has no stored value; recalculate the workbook in a spreadsheet, "
+                  "and save it");
     }
     if (is_blank(cells)) return;
     const bool is_comment = layout_.is_comment(record);
