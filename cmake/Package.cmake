@@ -26,3 +26,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   include(CPack)
 endif()
+
+# auditwheel takes these two for granted, but slim container images lack Expat.
+if(SKBUILD)
+  foreach(library IN ITEMS expat z)
+    if(TARGET found::${library})
+      file(REAL_PATH "${ORDKIT_${library}_LIBRARY}" file)
+      install(PROGRAMS "${file}" DESTINATION lib RENAME lib${library}.so.1 COMPONENT runtime)
+    endif()
+  endforeach()
+endif()
