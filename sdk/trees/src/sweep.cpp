@@ -133,7 +133,8 @@ void Sweep::find_leaves(std::size_t tree, const Block& block, Bytes& leaves) con
     };
     for (const Step step : steps) {
       const auto rule_byte = [&](unsigned byte) {
-        return SignedBytes{} + static_cast<std::int8_t>(step.rule >> (8 * byte));
+        const auto value = static_cast<std::int8_t>(step.rule >> (8 * byte));
+        return SignedBytes{} + value;
       };
       const auto cells = [&](std::size_t column, std::size_t row) {
         return load_bytes(&block[step.column + column][row]);

@@ -94,8 +94,8 @@ std::string markdown_of(const SummaryTable& table) {
 
 /// A table that is wider than the text shrinks to fit.
 std::string latex_float(const SummaryTable& table) {
-  return concat("\\begin{table}\n  \\centering\n  \\caption{", latex_escaped(table.caption),
-                "}\n", table.key.empty() ? "" : concat("  \\label{tab:", table.key, "}\n"),
+  return concat("\\begin{table}\n  \\centering\n  \\caption{", latex_escaped(table.caption), "}\n",
+                table.key.empty() ? "" : concat("  \\label{tab:", table.key, "}\n"),
                 "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n",
                 "  \\begin{tabular}{", alignment_of(table), "}\n    \\toprule\n",
                 latex_rows({table.header}), "    \\midrule\n", latex_rows(table.body),

@@ -13,7 +13,9 @@ namespace {
 
 std::string with_plain_spaces(std::string text) {
   constexpr std::string_view no_break = "\u00a0";
-  for (std::size_t at = 0; (at = text.find(no_break, at)) != std::string::npos;) text.replace(at, no_break.size(), " ");
+  for (std::size_t at = 0; (at = text.find(no_break, at)) != std::string::npos;) {
+    text.replace(at, no_break.size(), " ");
+  }
   return text;
 }
 
