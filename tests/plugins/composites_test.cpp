@@ -109,7 +109,10 @@ TEST(Tuned, SearchesTheUsersRangesAndNothingElse) {
   }
   EXPECT_EQ(scales, (std::set<Json>{"none", "zscore"}));
   std::set<Json> penalties;
-  for (const Json& trial : table_rows(report_of(*fit("tuned(ridge(l2=uniform(1000,1004))+round,trials=8)", rows)), "trials")) penalties.insert(trial[2]);
+  for (const Json& trial : table_rows(
+           report_of(*fit("tuned(ridge(l2=uniform(1000,1004))+round,trials=8)", rows)), "trials")) {
+    penalties.insert(trial[2]);
+  }
   EXPECT_GT(penalties.size(), 5);
   EXPECT_THAT(error_of([&] { fit("knn(k=uniform(1,9))+round", rows); }), mentions("tuned"));
 }

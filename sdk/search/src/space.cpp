@@ -12,10 +12,11 @@ using Json = nlohmann::json;
 /// No search tells finer values apart, and these read well in a spec.
 double shortened(double value, const Dimension& range) {
   const double narrowness = std::abs(value) / (range.high - range.low);
-  const int more_digits = narrowness > 1 ? static_cast<int>(std::min(std::ceil(std::log10(narrowness)), 14.0)) : 0;
+  const int more_digits =
+      narrowness > 1 ? static_cast<int>(std::min(std::ceil(std::log10(narrowness)), 14.0)) : 0;
   std::array<char, 32> text{};
-  const auto written =
-      std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 2 + more_digits);
+  const auto written = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific,
+                                     2 + more_digits);
   std::from_chars(text.begin(), written.ptr, value);
   return value;
 }

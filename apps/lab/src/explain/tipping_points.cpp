@@ -40,7 +40,9 @@ public:
     const std::vector<Rank> ranks = ranks_at(codes);
     TippingPoints found;
     for (std::size_t c = codes.size(); c-- > 0;) {
-      if (ranks[c] != rank_) (ranks[c] > rank_ ? found.rise : found.fall) = {codes[c], ranks[c]};
+      if (ranks[c] != rank_) {
+        (ranks[c] > rank_ ? found.rise : found.fall) = TippingPoint{codes[c], ranks[c]};
+      }
     }
     return found;
   }
