@@ -9,7 +9,10 @@ namespace ordkit::neural {
 namespace {
 
 /// So that one which cannot take these logits fails before the training.
-const Readout& tried(const Readout& readout, std::size_t levels) {
+Readout tried(const Readout& readout, std::size_t levels) {
+  if ((readout.probabilities == nullptr) == (readout.exceedance == nullptr)) {
+    throw Error("a readout gives either probabilities or exceedance");
+  }
   const std::vector<double> logits(levels - 1 + readout.extra_outputs);
   std::vector<double> written(readout.exceedance != nullptr ? levels - 1 : levels);
   (readout.exceedance != nullptr ? readout.exceedance : readout.probabilities)(logits, written);

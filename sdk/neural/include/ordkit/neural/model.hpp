@@ -53,9 +53,6 @@ class Model final : public NetworkModel {
 public:
   static constexpr About about = simd::with_any_rows(Method::about);
   using Options = typename Method::Options;
-  static_assert((Method::readout.probabilities == nullptr) !=
-                    (Method::readout.exceedance == nullptr),
-                "a readout gives either probabilities or exceedance");
 
   Model(const Options& options, const Dataset& data, const Context& context)
       : NetworkModel(Method::readout, Method(options, data), options, data, context) {}
