@@ -186,7 +186,7 @@ TEST(Exports, CommentsAndUnitsAreSkippedButOddRowsAreNot) {
   std::string preamble;
   for (int i = 0; i < 200; ++i) preamble += "# p, q, s, y\n";
   for (const std::string& text :
-       {preamble + "p,q,s,y\n" + rows, "p,q,s,y\n#first\n" + rows + "# end,,,\n",
+       {concat(preamble, "p,q,s,y\n", rows), concat("p,q,s,y\n#first\n", rows, "# end,,,\n"),
         "p,q,s,y\n(kg),%,,\n" + rows}) {
     EXPECT_EQ(contents(read_text(text)), clean) << text;
   }

@@ -35,7 +35,8 @@ std::optional<std::size_t> ColumnFinder::find(std::string_view name) const {
 
 std::vector<std::size_t> ColumnFinder::all_named(std::string_view name) const {
   std::vector<std::size_t> found = find_all(name);
-  return found.empty() ? std::vector{named(name)} : found;
+  if (found.empty()) found.push_back(named(name));
+  return found;
 }
 
 std::size_t ColumnFinder::named(std::string_view name) const {

@@ -34,7 +34,7 @@ struct Predictor::State {
   using Place = std::pair<std::size_t, std::size_t>;
 
   /// The feature, if the cell is plain enough to need none of the rules for reading.
-  [[nodiscard]] std::optional<double> read_plainly(const Link& link, const Cell& cell) const {
+  static std::optional<double> read_plainly(const Link& link, const Cell& cell) {
     double number = cell.number;
     if (cell.text.empty()) {
       if (std::isnan(number)) return number;

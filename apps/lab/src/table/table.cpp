@@ -24,19 +24,21 @@ struct Feature {
   bool has_role = false;   ///< It is the time or the group, and is here only since it is wanted.
 };
 
+/// For each column, whether it has one of the names.
+std::vector<bool> marked(const ColumnFinder& columns, const std::vector<std::string>& names) {
+  std::vector<bool> marks(columns.names().size());
+  for (const std::string& name : names) {
+    for (const std::size_t column : columns.all_named(name)) marks[column] = true;
+  }
+  return marks;
+}
+
 /// In the order of the source.
 std::vector<Feature> choose_features(const ColumnFinder& columns, const Roles& roles,
                                      const TableOptions& options, const Context& context) {
-  const auto marked = [&](const std::vector<std::string>& names) {
-    std::vector<bool> marks(columns.names().size());
-    for (const std::string& name : names) {
-      for (const std::size_t column : columns.all_named(name)) marks[column] = true;
-    }
-    return marks;
-  };
-  const std::vector<bool> listed = marked(options.features);
-  const std::vector<bool> ignored = marked(options.ignore);
-  const std::vector<bool> categorical = marked(options.categorical);
+  const std::vector<bool> listed = marked(columns, options.features);
+  const std::vector<bool> ignored = marked(columns, options.ignore);
+  const std::vector<bool> categorical = marked(columns, options.categorical);
   const WantedColumns wanted(options.models, context);
   wanted.check_target(columns.names()[roles.target], columns.names());
   const auto is_column = [&](std::size_t j, const std::string& name) {

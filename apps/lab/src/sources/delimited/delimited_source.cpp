@@ -93,6 +93,15 @@ DelimitedSource::Part DelimitedSource::parse(const Chunk& chunk,
   return part;
 }
 
+void DelimitedSource::accept(Part part, FrameBuilder& builder) {
+  if (part.failure) std::rethrow_exception(part.failure);
+  has_rows_ = has_rows_ || part.rows.rows() > 0;
+  if (first_empty_row_ == 0) first_empty_row_ = part.first_empty_row;
+  if (dialect_.layout.first_comment == 0) dialect_.layout.first_comment = part.first_comment;
+  builder.append(std::move(part.rows));
+  open_record_ = std::move(part.open_record);
+}
+
 bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> requests,
                                 const Context& context) {
   if (ahead_.empty() && failure_ahead_) std::rethrow_exception(failure_ahead_);
@@ -128,13 +137,7 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
       open_record_->text += chunks[b].text;
       guesses[b] = parse(*open_record_, requests);
     }
-    Part& part = guesses[b].value();
-    if (part.failure) std::rethrow_exception(part.failure);
-    has_rows_ = has_rows_ || part.rows.rows() > 0;
-    if (first_empty_row_ == 0) first_empty_row_ = part.first_empty_row;
-    if (dialect_.layout.first_comment == 0) dialect_.layout.first_comment = part.first_comment;
-    builder.append(std::move(part.rows));
-    open_record_ = std::move(part.open_record);
+    accept(std::move(guesses[b].value()), builder);
   }
   if (!chunks.empty()) return true;
   if (open_record_) refuse_open_quote(name(), *open_record_);

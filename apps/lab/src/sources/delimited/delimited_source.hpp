@@ -41,6 +41,8 @@ private:
   void read_ahead();
   [[nodiscard]] FrameBuilder start(std::span<const Request> requests) const;
   [[nodiscard]] Part parse(const Chunk& chunk, std::span<const Request> requests) const;
+  /// The parts come in the order of the file.
+  void accept(Part part, FrameBuilder& builder);
   /// False at the end of the file.
   bool read_into(FrameBuilder& builder, std::span<const Request> requests, const Context& context);
   Frame finish(FrameBuilder builder, const Context& context);

@@ -112,7 +112,8 @@ bool XmlPart::advance() {
   void* const buffer = XML_GetBuffer(parser_.get(), piece_bytes);
   if (buffer == nullptr) throw std::bad_alloc();
   const std::size_t count = unpack(buffer);
-  if ((unreported_bytes_ += count) > 4 * max_cell_bytes) refuse("a tag does not end");
+  unreported_bytes_ += count;
+  if (unreported_bytes_ > 4 * max_cell_bytes) refuse("a tag does not end");
   has_ended_ = count == 0;
   const XML_Status status =
       XML_ParseBuffer(parser_.get(), static_cast<int>(count), has_ended_ ? 1 : 0);
