@@ -30,8 +30,9 @@ def table(kind: str, rows: int) -> Path:
     return path
 
 
-def measure(spec: str, train: Path, test: Path) -> tuple[float, float]:
+def measure(spec: str, files: tuple[Path, Path]) -> tuple[float, float]:
     """The whole process: it reads, fits and predicts."""
+    train, test = files
     options = ["--target", "y", "--test", test, "--quiet", "--models", spec]
     result = run(ORDKIT, "compare", train, *options)
     return result.seconds, result.megabytes
@@ -40,7 +41,7 @@ def measure(spec: str, train: Path, test: Path) -> tuple[float, float]:
 def main(specs: list[str]) -> None:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     tables = [(table(kind, ROWS), table(kind, 1_000)) for kind in ("numbers", "even", "skewed")]
-    print_header("model", "s", "MB", "even: time", "memory", "skewed: time", "memory")
+    print_header("model", "s", "MB", "even", "skewed")
     for spec in specs:
         print_row([f"`{spec}`", *take_turns(functools.partial(measure, spec), tables)])
 

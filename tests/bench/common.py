@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parents[2]
 ORDKIT = ROOT / "build/bin/ordkit"
@@ -35,22 +35,32 @@ def run(*words: object) -> Run:
     return Run(seconds, output, kilobytes / 1024, user + system)
 
 
-def take_turns(
-    measure: Callable[[Path, Path], tuple[float, float]], tables: list[tuple[Path, Path]]
-) -> list[str]:
+class Seconds(float):
+    """What an action gives if it has timed itself."""
+
+
+def best_seconds(action: Callable[[], object]) -> float:
+    """Of up to five runs, but no more once a second has passed."""
+    times: list[float] = []
+    end = time.perf_counter() + 1
+    while len(times) < 5 and (start := time.perf_counter()) < end:
+        result = action()
+        times.append(result if isinstance(result, Seconds) else time.perf_counter() - start)
+    return min(times)
+
+
+def take_turns(measure: Callable[[Any], tuple[float, float]], tables: list[Any]) -> list[str]:
     """Cells with the first table's best seconds and megabytes, then each other's ratios to those.
 
     The tables take turns, so that a slow spell of the machine meets them all.
     """
     rounds: list[list[tuple[float, float]]] = []
     start = time.monotonic()
-    while len(rounds) < 15 and (not rounds or time.monotonic() < start + 6):
-        rounds.append([measure(*files) for files in tables])
-    base, *others = map(min, zip(*rounds, strict=True))
-    ratios = [
-        f"{value / first:.1f}x" for pair in others for value, first in zip(pair, base, strict=True)
-    ]
-    return [f"{base[0]:.2g}", f"{base[1]:.0f}", *ratios]
+    while len(rounds) < 15 and (not rounds or time.monotonic() < start + 4):
+        rounds.append([measure(table) for table in tables])
+    (seconds, megabytes), *others = map(min, zip(*rounds, strict=True))
+    ratios = [f"{taken / seconds:.1f} ({peak / megabytes:.1f})" for taken, peak in others]
+    return [f"{seconds:.2g}", f"{megabytes:.0f}", *ratios]
 
 
 def table_options(table: str) -> list[str]:
