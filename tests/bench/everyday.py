@@ -129,7 +129,7 @@ def models(shape: Shape) -> Iterator[Work]:
             y,
         ),
         BOOST: ("LightGBM", new_booster(), y),
-        "corn(hidden=[128,64],batch=64,epochs=3,patience=0)": ("scikit-learn", encoded(network), y),
+        "corn(bins=0,batch=64,epochs=3,patience=0)": ("scikit-learn", encoded(network), y),
     }
     for spec, (peer, theirs, target) in rivals.items():
         ours = ordkit.OrdinalClassifier(spec, n_jobs=2)

@@ -11,6 +11,7 @@ import lightgbm
 import numpy as np
 import optuna
 import pandas as pd
+import polars as pl
 import torch
 import xgboost
 from sklearn.ensemble import RandomForestRegressor
@@ -146,8 +147,8 @@ def corn(train: Rows, test: Rows, threads: int) -> Result:
     return seconds, error(test, ranks.numpy())
 
 
-def read(file: Path) -> Result:
-    return timed(lambda: pd.read_csv(file))[0], 0
+def read(peer: str, file: Path) -> Result:
+    return timed(lambda: (pl if peer == "polars" else pd).read_csv(file))[0], 0
 
 
 def in_r(method: str, stem: Path) -> Result:

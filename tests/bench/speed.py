@@ -9,6 +9,7 @@ import json
 import pickle
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from common import (
     run,
 )
 from peers import Rows
+from shapes import Shape
 from sklearn.ensemble import ExtraTreesRegressor
 
 Rivals = dict[str, Callable[[], peers.Result]]
@@ -95,6 +97,8 @@ def make_data() -> dict[str, Rows]:
         pd.DataFrame(X.round(4)).add_prefix("x").assign(y=y).to_csv(
             SCRATCH / "million.csv", index=False
         )
+    if not (SCRATCH / "mixed.csv").exists():
+        Shape(rows=1_000_000, categories=1_000).frame().to_csv(SCRATCH / "mixed.csv", index=False)
     return {name: write_rows(name, *rows) for name, rows in data.items()}
 
 
@@ -110,6 +114,9 @@ def against_peers(data: dict[str, Rows], only: str | None = None) -> None:
             }
             for predicts in (False, True)
         }
+
+    def reading(file: Path) -> Rivals:
+        return {peer: functools.partial(peers.read, peer, file) for peer in ("polars", "pandas")}
 
     workloads: dict[tuple[str, ...], Rivals] = {
         ("knn",): {"scikit-learn": lambda: peers.knn(data["normal-train"], data["normal-test"])},
@@ -134,7 +141,8 @@ def against_peers(data: dict[str, Rows], only: str | None = None) -> None:
             "PyTorch, 1 thread": lambda: peers.corn(*fireman, threads=1),
             "PyTorch": lambda: peers.corn(*fireman, threads=2),
         },
-        ("read",): {"pandas": lambda: peers.read(SCRATCH / "million.csv")},
+        ("read",): reading(SCRATCH / "million.csv"),
+        ("read-categories",): reading(SCRATCH / "mixed.csv"),
     }
     print_header(
         "workload",

@@ -154,12 +154,13 @@ void add_workloads(const fs::path& folder) {
     }
     return 0.0;
   });
-  add("read", [=](State& state) {
-    while (state.KeepRunning()) {
-      lab::read_table(folder / "million.csv", {.target = "y"}, make_job().context());
-    }
-    return 0.0;
-  });
+  for (const auto& [name, file] :
+       {std::pair("read", "million.csv"), {"read-categories", "mixed.csv"}}) {
+    add(name, [path = folder / file](State& state) {
+      while (state.KeepRunning()) lab::read_table(path, {.target = "y"}, make_job().context());
+      return 0.0;
+    });
+  }
 
   for (const std::string& set : supported_instruction_sets()) {
     add("knn@" + set, fitting(normal, knn, Timed::both, set));

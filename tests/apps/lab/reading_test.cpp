@@ -102,6 +102,25 @@ TEST(Reading, ARandomTableInAnyDialectReadsBackEqual) {
   });
 }
 
+/// A doubled quote in a last column sends the whole line through libcsv.
+TEST(Reading, PlainLinesAreSplitAsLibcsvSplitsThem) {
+  const std::array<std::string, 11> cells{
+      "a",       "a b",    " a\t", "\"a\"",       "\" a \"",           " \"b\" ",
+      "\"a,b\"", "5'10\"", "\"\"", "\u00a0\"c\"", "a-rather-long-cell"};
+  for_all(200, 20, [&](Random& random, std::size_t size) {
+    std::string plain = "p,q,y,note\nfirst,first,0,\nsecond,second,1,\n";
+    std::string quoted = plain;
+    const auto cell = [&] { return cells[random.below(cells.size())]; };
+    for (std::size_t i = 0; i <= size; ++i) {
+      const std::string line = concat(cell(), ",", cell(), ",", i % 2, ",");
+      plain += line + "\n";
+      quoted += line + "\"\"\"\"\n";
+    }
+    const lab::TableOptions options{.ignore = {"note"}, .categorical = {"p", "q"}};
+    EXPECT_EQ(contents(read_text(plain, options)), contents(read_text(quoted, options))) << plain;
+  });
+}
+
 TEST(Reading, QuotedLineBreaksSurviveTheEdgesOfBlocks) {
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
     Random random(seed);

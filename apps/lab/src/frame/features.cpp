@@ -20,15 +20,6 @@ void advise(std::span<const double> cells, int advice) {
           advice);
 }
 
-/// Empty, with room for a matrix. Getting small pages would take longer than filling them.
-std::vector<double> room_for(std::size_t count) {
-  constexpr std::size_t huge_page = 1U << 18U;
-  std::vector<double> cells;
-  cells.reserve(count);
-  if (count >= 2 * huge_page) advise({cells.data(), count}, MADV_HUGEPAGE);
-  return cells;
-}
-
 /// Fills the matrix's rows from `first` to `last`. Its row i is the frame's `row_of(i)`.
 template <class RowOf>
 void copy_rows(const Frame& frame, const RowOf& row_of, std::size_t first, std::size_t last,
@@ -52,6 +43,12 @@ void copy_rows(const Frame& frame, const RowOf& row_of, std::size_t first, std::
 
 }  // namespace
 
+void reserve_cells(std::vector<double>& cells, std::size_t count) {
+  constexpr std::size_t huge_page = 1U << 18U;
+  cells.reserve(count);
+  if (count >= 2 * huge_page) advise({cells.data(), count}, MADV_HUGEPAGE);
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the frame is used up
 Matrix to_matrix(Frame frame, const Context& context) {
   constexpr std::size_t cells_at_once = 1U << 18U;
@@ -60,7 +57,8 @@ Matrix to_matrix(Frame frame, const Context& context) {
   const std::size_t width = frame.columns.size();
   const std::size_t rows_at_once = std::max<std::size_t>(cells_at_once / (width + 1), 1'024);
   const auto end_of = [&](std::size_t first) { return std::min(rows, first + rows_at_once); };
-  std::vector<double> cells = room_for(rows * width);
+  std::vector<double> cells;
+  reserve_cells(cells, rows * width);
   cells.resize(end_of(0) * width);
   double* const start = cells.data();
   for (std::size_t first = 0; first < rows; first += rows_at_once) {
@@ -83,7 +81,8 @@ Matrix to_matrix(Frame frame, const Context& context) {
 
 Matrix to_matrix(const Frame& frame, std::span<const std::size_t> rows, const Context& context) {
   const std::size_t width = frame.columns.size();
-  std::vector<double> cells = room_for(rows.size() * width);
+  std::vector<double> cells;
+  reserve_cells(cells, rows.size() * width);
   cells.resize(rows.size() * width);
   context.parallel_chunks(rows.size(), 16'384, [&](std::size_t first, std::size_t last) {
     copy_rows(frame, [&](std::size_t i) { return rows[i]; }, first, last, cells.data());

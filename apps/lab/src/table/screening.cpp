@@ -102,7 +102,10 @@ Finding has_missing_code(const Suspect& suspect) {
   const auto range_without = [&](double left_out) {
     Bounds range{HUGE_VAL, -HUGE_VAL};
     for (const double value : values) {
-      if (value != left_out) range = {std::min(range.low, value), std::max(range.high, value)};
+      const bool is_inside = value >= range.low && value <= range.high;
+      if (!is_inside && value != left_out) {
+        range = {std::min(range.low, value), std::max(range.high, value)};
+      }
     }
     return range;
   };

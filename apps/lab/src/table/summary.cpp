@@ -1,6 +1,7 @@
 #include "ordkit/lab/summary.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -21,7 +22,8 @@ double weight_of(std::span<const double> weights, std::size_t row) {
 
 /// Each is the least value that reaches its share of the weight.
 std::vector<double> quantiles_of(std::vector<WeightedValue> sample) {
-  std::ranges::sort(sample, {}, &WeightedValue::value);
+  boost::sort::pdqsort_branchless(sample.begin(), sample.end(),
+                                  [](const auto& a, const auto& b) { return a.value < b.value; });
   double total = 0;
   for (WeightedValue& item : sample) item.weight = total += item.weight;
   std::vector<double> quantiles;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tsl/robin_map.h>
+#include <xxhash.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -44,11 +45,16 @@ public:
   }
 
 private:
+  struct Hash {
+    std::size_t operator()(std::string_view text) const {
+      return XXH3_64bits(text.data(), text.size());
+    }
+  };
   using Entry = std::pair<std::string_view, std::int32_t>;
 
   std::deque<std::string> texts_;  ///< A deque never moves its items, which `codes_` points into.
-  tsl::robin_map<std::string_view, std::int32_t, std::hash<std::string_view>, std::equal_to<>,
-                 std::allocator<Entry>, /*StoreHash=*/true>
+  tsl::robin_map<std::string_view, std::int32_t, Hash, std::equal_to<>, std::allocator<Entry>,
+                 /*StoreHash=*/true>
       codes_;
 };
 

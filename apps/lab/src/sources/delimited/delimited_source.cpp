@@ -109,20 +109,20 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
     ahead_.push_back(std::move(*awaited));
   }
   // Chunks are parsed side by side, on the guess that none starts inside a quoted cell, while one
-  // more task reads the next ones, and another gathers the last.
-  const double growth = file_.expected_growth();
+  // task reads the next ones, and another gathers the last. Those two are the longest, so go first.
+  const double growth = std::exchange(growth_, file_.expected_growth());
   const std::vector<Chunk> chunks = std::exchange(ahead_, {});
   std::vector<std::optional<Part>> guesses(chunks.size());
   // Waking a thread would take longer than a few rows do.
   const bool is_small = chunks.size() == 1 && chunks[0].lines < 100;
   const std::size_t tasks = chunks.size() + 2;
   const auto run = [&](std::size_t task) {
-    if (task < chunks.size()) {
-      guesses[task] = parse(chunks[task], requests);
-    } else if (task == chunks.size()) {
+    if (task == 0) {
+      if (!failure_ahead_) read_ahead();
+    } else if (task == 1) {
       builder.gather(growth);
-    } else if (!failure_ahead_) {
-      read_ahead();
+    } else {
+      guesses[task - 2] = parse(chunks[task - 2], requests);
     }
   };
   context.parallel_chunks(tasks, is_small ? tasks : 1, [&](std::size_t begin, std::size_t end) {

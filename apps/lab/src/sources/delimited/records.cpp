@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -15,6 +17,34 @@
 
 namespace ordkit::lab {
 namespace {
+
+/// Eight bytes at a time.
+template <class Visit>
+void for_each_place_of(char letter, std::string_view text, const Visit& visit) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+  constexpr std::uint64_t low_bits = 0x7f * ones;
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    word ^= ones * static_cast<unsigned char>(letter);
+    // The top bit of each byte that is now 0.
+    for (auto found = ~(((word & low_bits) + low_bits) | word | low_bits); found != 0;
+         found &= found - 1) {
+      visit(at + static_cast<std::size_t>(std::countr_zero(found)) / 8);
+    }
+  }
+  for (; at < text.size(); ++at) {
+    if (text[at] == letter) visit(at);
+  }
+}
+
+/// False if the cell has any quote but a pair around it.
+bool unquote(std::string_view& cell) {
+  const bool is_enclosed = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  if (is_enclosed) cell = cell.substr(1, cell.size() - 2);
+  return std::ranges::count(cell, '"') == 0;
+}
 
 // NOLINTBEGIN(*-avoid-c-arrays): the buffer is as large as a chunk, and is not worth clearing
 /// Collects one record at a time.
@@ -38,6 +68,25 @@ public:
         csv_parse(&parser_, text.data(), text.size(), on_cell, on_record, this);
     if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
     return taken == text.size();
+  }
+
+  /// Takes a whole record at once, if its quotes only ever enclose a cell without a delimiter. That
+  /// is nearly every line, and libcsv's step for each byte would be a third of all reading.
+  [[gnu::flatten]] bool take_plain_line(std::string_view line, bool has_quotes) {
+    bool is_plain = true;
+    std::size_t start = 0;
+    const auto end_cell = [&](std::size_t end) {
+      std::string_view cell(line.data() + start, end - start);
+      start = end + 1;
+      is_plain = is_plain && (!has_quotes || unquote(cell));
+      if (!has_visible_ends(cell)) cell = trim(cell);
+      if (cells_.size() <= max_columns) cells_.emplace_back(cell.data(), cell.size());
+    };
+    for_each_place_of(static_cast<char>(csv_get_delim(&parser_)), line, end_cell);
+    end_cell(line.size());
+    if (!is_plain) clear();
+    complete_ = is_plain;
+    return is_plain;
   }
 
   [[nodiscard]] bool complete() const { return complete_; }
@@ -112,10 +161,14 @@ std::optional<Chunk> parse_records(const Chunk& chunk, char delimiter, std::stri
   Parser parser(delimiter, CSV_REPALL_NL, text.size());
   std::size_t start = 0;
   std::size_t blank_before = 0;
+  std::size_t next_quote = text.find('"');
   std::size_t start_line = chunk.first_line;
   for (std::size_t at = 0, line = start_line; at < text.size(); ++line) {
     const std::size_t end = text.find('\n', at) + 1;
-    parser.feed(text.substr(at, end - at));
+    if (next_quote < at) next_quote = text.find('"', at);
+    if (at > start || !parser.take_plain_line(text.substr(at, end - 1 - at), next_quote < end)) {
+      parser.feed(text.substr(at, end - at));
+    }
     at = end;
     if (!parser.complete()) continue;
 

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstdint>
 
-#include "frame/features.hpp"
-
 namespace ordkit::lab {
 namespace {
 
@@ -19,6 +17,7 @@ std::size_t unbox(double cell) { return std::bit_cast<std::uint64_t>(cell) & ~te
 
 double ColumnBuilder::read(std::string_view cell, std::size_t line) {
   if (cell.empty()) return missing_value;
+  if (const auto known = texts_.size() > 0 ? texts_.find(cell) : std::nullopt) return box(*known);
   const auto number = prefer_ == Prefer::text ? std::nullopt : parse_number(cell, rules_.decimal);
   const bool may_be_code = number && prefer_ == Prefer::either && is_digits(cell) &&
                            (has_leading_zero(cell) || number->value >= exact_below);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frame/features.hpp"
 #include "sources/source.hpp"
 #include "text/cells.hpp"
 #include "text/decimal_marks.hpp"
@@ -31,7 +32,7 @@ public:
       : name_(&name), prefer_(prefer), rules_(rules) {}
 
   [[nodiscard]] std::size_t capacity() const { return cells_.capacity(); }
-  void reserve(std::size_t rows) { cells_.reserve(rows); }
+  void reserve(std::size_t rows) { reserve_cells(cells_, rows); }
 
   void add(std::string_view cell, std::size_t line) {
     // Nearly every cell of a large file is one more plain number, with nothing to note about it.

@@ -31,11 +31,11 @@ void FrameBuilder::append(FrameBuilder later) {
 }
 
 void FrameBuilder::gather(double growth) {
-  // Room that stays unused is never touched. The start of a file may mislead, hence the limit.
-  constexpr double most_growth = 64;
+  // Room that stays unused is never touched. The start of a file may mislead, so a long one is
+  // judged again later, while its rows are still few enough to move.
+  while (growth > 64) growth /= 16;
   if (!columns_.empty() && rows() > columns_.front().capacity()) {
-    reserve(static_cast<std::size_t>(static_cast<double>(rows()) *
-                                     std::clamp(growth, 1.0, most_growth)));
+    reserve(static_cast<std::size_t>(static_cast<double>(rows()) * std::max(growth, 1.0)));
   }
   for (const std::vector<ColumnBuilder>& part : waiting_) {
     for (std::size_t j = 0; j < columns_.size(); ++j) columns_[j].append(part[j]);
