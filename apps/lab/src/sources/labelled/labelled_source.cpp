@@ -73,6 +73,24 @@ struct Pass {
   }
 };
 
+/// ReadStat's own reader has no buffer, and makes a system call for each row.
+void read_through(std::FILE* file, readstat_parser_t* parser) {
+  readstat_set_io_ctx(parser, file);
+  readstat_set_open_handler(parser, [](const char*, void*) { return 0; });
+  readstat_set_close_handler(parser, [](void*) { return 0; });
+  readstat_set_update_handler(
+      parser, [](long, readstat_progress_handler, void*, void*) { return READSTAT_OK; });
+  readstat_set_read_handler(parser, [](void* bytes, std::size_t count, void* self) {
+    return static_cast<ssize_t>(std::fread(bytes, 1, count, static_cast<std::FILE*>(self)));
+  });
+  readstat_set_seek_handler(
+      parser, [](readstat_off_t offset, readstat_io_flags_t origin, void* self) -> readstat_off_t {
+        constexpr std::array origins{SEEK_SET, SEEK_CUR, SEEK_END};
+        auto* const stream = static_cast<std::FILE*>(self);
+        return fseeko(stream, offset, origins[origin]) == 0 ? ftello(stream) : -1;
+      });
+}
+
 class LabelledSource final : public Source {
 public:
   LabelledSource(Input input, Format format, ReadOptions options)
@@ -110,6 +128,8 @@ private:
     const std::unique_ptr<readstat_parser_t, decltype(&readstat_parser_free)> parser(
         readstat_parser_init(), readstat_parser_free);
     if (!parser) throw std::bad_alloc();
+    const InputFile file = open_input(path_);
+    read_through(file.get(), parser.get());
     pass.attach_to(parser.get());
     if (!options_.encoding.empty()) {
       readstat_set_file_character_encoding(parser.get(), options_.encoding.c_str());

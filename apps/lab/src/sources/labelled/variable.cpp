@@ -1,5 +1,8 @@
 #include "sources/labelled/variable.hpp"
 
+#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -36,24 +39,29 @@ void refuse_numbers_as_labels(const std::string& name,
 }
 
 /// In the order of their codes. A value without a label is named by its number.
-Categories labelled_categories(const std::vector<double>& numbers,
+Categories labelled_categories(const std::vector<double>& numbers, const std::set<double>& distinct,
                                const std::map<double, std::string>& labels) {
-  std::map<double, Code> category_of;
-  for (const double number : numbers) {
-    if (!std::isnan(number)) category_of.try_emplace(number);
-  }
   Categories categories{.has_declared_order = true};
   for (const auto& [code, label] : labels) categories.value_labels.emplace(label, code);
   Interner names;
-  for (auto& [number, category] : category_of) {
+  tsl::robin_map<double, Code> category_of;
+  for (const double number : distinct) {
     const auto label = labels.find(number);
-    category = names.code_of(label == labels.end() ? to_text(number) : label->second);
+    category_of[number] = names.code_of(label == labels.end() ? to_text(number) : label->second);
   }
   for (const double number : numbers) {
     categories.codes.push_back(std::isnan(number) ? missing_code : category_of[number]);
   }
   categories.names = Dictionary(std::move(names).release());
   return categories;
+}
+
+std::set<double> distinct_values(const std::vector<double>& numbers) {
+  tsl::robin_set<double> seen;
+  for (const double number : numbers) {
+    if (!std::isnan(number)) seen.insert(number);
+  }
+  return {seen.begin(), seen.end()};
 }
 
 }  // namespace
@@ -85,16 +93,16 @@ Column Variable::column_of(const StoredValues& values, const LabelSet& labels, P
       numbers, [&](double number) { return !std::isnan(number) && blanked.contains(number); },
       missing_value);
 
-  const bool are_all_labelled = std::ranges::all_of(numbers, [&](double number) {
-    return std::isnan(number) || labels.of_number.contains(number);
-  });
+  const std::set<double> distinct = distinct_values(numbers);
+  const bool are_all_labelled = std::ranges::all_of(
+      distinct, [&](double number) { return labels.of_number.contains(number); });
   const bool labels_are_values = are_all_labelled && are_numbered_quantities(labels.of_number);
   const bool wants_numbers = prefer == Prefer::either ? !are_all_labelled : prefer != Prefer::text;
   if (wants_numbers && !labels_are_values) {
     if (are_all_labelled) refuse_numbers_as_labels(name, labels.of_number);
     return {name, Numbers{std::move(numbers)}};
   }
-  Categories categories = labelled_categories(numbers, labels.of_number);
+  Categories categories = labelled_categories(numbers, distinct, labels.of_number);
   if (labels_are_values) categories.value_labels.clear();
   return {name, std::move(categories)};
 }
