@@ -11,7 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _native
 from ._base import LevelClassifier
-from ._columns import add_column, columns_of, frame_or_numbers, positional_names
+from ._columns import (
+    add_column,
+    columns_of,
+    frame_or_numbers,
+    holds_plain_numbers,
+    positional_names,
+)
 from ._effects import effects_frame
 from ._frames import Floats, as_categories, as_column, checked_weights, make_frame
 from ._host import session
@@ -194,7 +200,7 @@ class Answering(LevelClassifier):
         if isinstance(X, pd.DataFrame):
             if is_few:
                 return self._binding.few_rows.of_objects(names, X.to_numpy(object).tolist(), wanted)
-            if X.empty or not all(isinstance(t, np.dtype) and t.kind in "fiu" for t in X.dtypes):
+            if X.empty or not all(map(holds_plain_numbers, X.dtypes)):
                 return None
         X = np.asarray(X, float)
         if not X.flags.aligned:

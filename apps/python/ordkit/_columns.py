@@ -12,6 +12,8 @@ from sklearn.utils.validation import check_array
 from ._frames import as_column
 from ._native import Column
 
+_CELLS_AT_ONCE = 2**18
+
 
 def has_names(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
@@ -34,11 +36,23 @@ def frame_or_numbers(X: Any) -> Any:
     return check_array(X, dtype=float, ensure_all_finite="allow-nan")
 
 
+def holds_plain_numbers(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
+
+
 def columns_of(X: Any) -> list[Column]:
     X = frame_or_numbers(X)
-    if isinstance(X, pd.DataFrame):
-        return [as_column(column) for _, column in X.items()]
-    return [Column.numbers(column) for column in X.T]
+    if not isinstance(X, pd.DataFrame):
+        return [Column.numbers(column) for column in X.T]
+    # Making a Series of each column of numbers would take longer than copying it.
+    plain = [j for j, dtype in enumerate(X.dtypes) if holds_plain_numbers(dtype)]
+    at_once = 1 + _CELLS_AT_ONCE // (len(X) + 1)
+    columns: dict[int, Column] = {}
+    for first in range(0, len(plain), at_once):
+        places = plain[first : first + at_once]
+        cells = X.take(places, axis=1).to_numpy(float)
+        columns.update(zip(places, map(Column.numbers, cells.T), strict=True))
+    return [columns[j] if j in columns else as_column(X.iloc[:, j]) for j in range(X.shape[1])]
 
 
 def positional_names(count: int) -> list[str]:

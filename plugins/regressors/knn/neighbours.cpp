@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace ordkit::knn {
@@ -30,20 +32,18 @@ Index::Index(Matrix points, double p, const Context& context)
 }
 
 double Index::measure(std::span<const double> a, std::span<const double> b) const {
-  double sum = 0;
-  if (p_ == 2) {
-    for (std::size_t j = 0; j < a.size(); ++j) sum += (a[j] - b[j]) * (a[j] - b[j]);
-    return sum;
-  }
-  if (p_ == 1) {
-    for (std::size_t j = 0; j < a.size(); ++j) sum += std::abs(a[j] - b[j]);
-    return sum;
-  }
+  // Free to add in any order, it does not wait for each sum before the next.
+  const auto sum_of = [&](const auto& term) {
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
+                                 [&](double x, double y) { return term(x - y); });
+  };
+  if (p_ == 2) return sum_of([](double gap) { return gap * gap; });
+  if (p_ == 1) return sum_of([](double gap) { return std::abs(gap); });
   // Powers are taken relative to the largest gap, so that none overflows.
   double largest = 0;
   for (std::size_t j = 0; j < a.size(); ++j) largest = std::max(largest, std::abs(a[j] - b[j]));
   if (largest == 0) return 0;
-  for (std::size_t j = 0; j < a.size(); ++j) sum += std::pow(std::abs(a[j] - b[j]) / largest, p_);
+  const double sum = sum_of([&](double gap) { return std::pow(std::abs(gap) / largest, p_); });
   return largest * std::pow(sum, 1 / p_);
 }
 

@@ -127,10 +127,7 @@ void Design::fill_blocks(const Context& context) {
       const auto [origin, factor] = label(j).scale;
       block.x.col(j) = (block.x.col(j).array() - origin) * factor;
     }
-    for (Index j = 0; j < width; ++j) {
-      block.add_dots(std::span(all).subspan(static_cast<std::size_t>(j)),
-                     block.weights * block.x.col(j).array(), &total(j, j));
-    }
+    block.add_products(all, all, block.weights, Triangle::lower, total);
   };
   gram = sum(MatrixXd::Zero(width, width).eval(), width * width, context, scale_and_add)
              .selfadjointView<Eigen::Lower>();

@@ -14,13 +14,10 @@ void add_pairs(const Block& block, const RowDerivatives& rows, const Weights& we
           rows.predictors[i], rows.predictors[j],
           [](const auto& a, const auto& b) { return a.inputs.size() < b.inputs.size(); });
       if (few.inputs.empty()) continue;
-      const RowValues pair = weights(i, j);
-      for (Index c = 0; c < std::ssize(few.inputs); ++c) {
-        const Index skipped = i == j ? c : 0;
-        block.add_dots(many.inputs.subspan(static_cast<std::size_t>(skipped)),
-                       pair * block.x.col(few.inputs[c]).array(),
-                       &total(many.first_parameter + skipped, few.first_parameter + c));
-      }
+      block.add_products(many.inputs, few.inputs, weights(i, j),
+                         i == j ? Triangle::lower : Triangle::both,
+                         total.block(many.first_parameter, few.first_parameter,
+                                     std::ssize(many.inputs), std::ssize(few.inputs)));
     }
   }
 }

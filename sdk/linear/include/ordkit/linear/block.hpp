@@ -15,6 +15,9 @@ inline constexpr Index block_rows = 256;
 /// A value for each row of a block, on the stack.
 using RowValues = Eigen::Array<double, Eigen::Dynamic, 1, Eigen::ColMajor, block_rows, 1>;
 
+/// Which part of a product to work out. A symmetric one needs only half.
+enum class Triangle : std::uint8_t { lower, both };
+
 /// To fill its last vector, a block repeats its last row with a weight of 0.
 struct Block {
   [[nodiscard]] Index size() const { return x.rows(); }
@@ -23,6 +26,9 @@ struct Block {
   [[nodiscard]] RowValues combine(std::span<const Index> inputs, const double* slopes) const;
   /// out += X' values, for those inputs.
   void add_dots(std::span<const Index> inputs, const RowValues& values, double* out) const;
+  /// out += X_down' diag(factors) X_across.
+  void add_products(std::span<const Index> down, std::span<const Index> across,
+                    const RowValues& factors, Triangle triangle, Eigen::Ref<MatrixXd> out) const;
 
   std::size_t number = 0;             ///< In its design.
   Index level = 0;                    ///< Among the levels that have rows.
