@@ -1,4 +1,4 @@
-# Everything here is private to the libraries: users of the installed package need none of it.
+# Users of the installed package need none of these, except Eigen if they link ordkit::linear.
 
 include(cmake/Conda.cmake)
 ordkit_foreign_conda_environments(foreign)

@@ -122,9 +122,7 @@ public:
     keep_freed_memory();
     const auto report = open_if_named(command.report, {command.model, command.data});
     const lab::ScoreOptions options{.by = command.by,
-                                    .period = command.period.empty()
-                                                  ? lab::Period::automatic
-                                                  : lab::parse_period(command.period),
+                                    .period = lab::parse_period(command.period),
                                     .weight = command.weight,
                                     .group = command.group,
                                     .weight_kind = arguments_.table.weight_kind,

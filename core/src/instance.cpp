@@ -15,6 +15,9 @@
 namespace ordkit {
 namespace {
 
+/// Only text crosses the C boundary, so a parent knows of a child's missing plugin by this ending.
+constexpr std::string_view missing_plugin_advice = " folder with --plugin-dir";
+
 /// Runs `body`, and starts any failure's message with `path` unless a child has done so.
 template <class Body>
 void at_path(std::string_view path, const Body& body) {
@@ -59,10 +62,10 @@ private:
       "the model needs the plugin", are_many ? "s " : " ",
       join(names, ", ", [](const std::string& name) { return quote(name); }),
       are_many ? ", which are not installed; give their" : ", which is not installed; give its",
-      " folder with --plugin-dir");
+      missing_plugin_advice);
 }
 
-/// Of the components in a saved report, and of those below them.
+/// Adds to `names` each plugin that a saved report or its children need, and that is not installed.
 void add_missing(const Json& report, const Registry& registry, std::vector<std::string>& names) {
   if (!report.is_object()) return;
   const auto add = [&](const Json& name) {
@@ -153,7 +156,7 @@ Instance::Instance(Call& caller, const ordkit_request& request, const ordkit_sta
     load(caller, request, name, state);
   } catch (const Error& failure) {
     // Loading stops at the first plugin that is missing, but the report names the others.
-    if (!std::string_view(failure.what()).ends_with("--plugin-dir")) throw;
+    if (!std::string_view(failure.what()).ends_with(missing_plugin_advice)) throw;
     Json report = parse_json(saved_report_);
     if (report.is_object()) report["name"] = name;
     std::vector<std::string> missing;

@@ -22,7 +22,7 @@ public:
     for (const std::string& name : names_) name_pointers_.push_back(name.c_str());
     for (std::size_t j = 0; j < data.columns(); ++j) {
       sources_.insert(sources_.end(), adapter.features_of(j).size(), static_cast<std::int32_t>(j));
-      schema_.resize(sources_.size(), {ORDKIT_NUMBER, data.direction(j), 0, nullptr});
+      schema_.resize(sources_.size(), data.is_category(j) ? ColumnInfo{} : data.schema[j]);
     }
     data_.features = features_;
     data_.schema = schema_;

@@ -86,7 +86,8 @@ bool takes_group_column(const Spec& spec) {
 
 bool keeps_monotone(const Spec& spec) {
   return std::ranges::all_of(spec.plugins(), [](const auto& plugin) {
-    return plugin->descriptor.keeps_monotone || plugin->descriptor.kind == Kind::mapper;
+    const Kind kind = plugin->descriptor.kind;
+    return plugin->descriptor.keeps_monotone || kind == Kind::mapper || kind == Kind::splitter;
   });
 }
 

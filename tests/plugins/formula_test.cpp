@@ -33,6 +33,7 @@ TEST(Formula, GivesTheseCoefficients) {
   EXPECT_THAT(coefficients_of(". - age + factor(arm,ref='Low')", trial_csv(),
                               {.features = {"age", "x", "arm"}}),
               ElementsAre("x", "arm=High", "arm=Placebo"));
+  EXPECT_THAT(coefficients_of("log(age + 1e-6)"), ElementsAre("log(age+1e-06)"));
   EXPECT_THAT(coefficients_of("1"), testing::IsEmpty());
   EXPECT_THAT(coefficients_of("`âge (years)` + größe", "âge (years),größe" + trial_csv().substr(5)),
               ElementsAre("âge (years)", "größe"));
@@ -74,6 +75,19 @@ TEST(Formula, AMistakeIsPointedAt) {
               mentions("must be nested", "age"));
   EXPECT_THAT(error_of([] { const Analysis fit("ordered-logit(formula=x,against=x)"); }),
               mentions("must leave out"));
+}
+
+TEST(Formula, TheSmallerOneLacksGroupsAndHeldSlopesToo) {
+  const Analysis mixed("mixed-logit(formula='x+age+(1|site)',against='. - x')");
+  EXPECT_NEAR(mixed.cell("tests", "against . - x", "statistic").get<double>(),
+              mixed.cell("tests", "x", "statistic").get<double>(), 1e-4);
+  // The rows contradict one of the two directions.
+  for (const lab::TableOptions& options :
+       {lab::TableOptions{.increasing = {"x"}}, {.decreasing = {"x"}}}) {
+    const Analysis held("ordered-logit(formula='x+age+sex',against='x+age')", trial_csv(), options);
+    EXPECT_NEAR(held.cell("tests", "against x+age", "statistic").get<double>(),
+                held.cell("tests", "sex", "statistic").get<double>(), 1e-5);
+  }
 }
 
 TEST(Formula, NewRowsNeedOnlyItsColumns) {

@@ -128,5 +128,12 @@ TEST(Column, PassesTheNamedColumnThrough) {
               mentions("say which column", "x1, x2"));
 }
 
+TEST(Column, PrefersTheCategoryThatIsSpelledExactly) {
+  Rows rows(Matrix(3, 1, {0, 1, 2}), {0, 1, 1}, 2);
+  const std::array genotypes{"AA", "Aa", "aa"};
+  rows.schema = {{ORDKIT_CATEGORY, 0, genotypes.size(), genotypes.data()}};
+  EXPECT_THAT(scores("column(name='x1=aa')", rows, rows.features), testing::ElementsAre(0, 0, 1));
+}
+
 }  // namespace
 }  // namespace ordkit::test

@@ -125,7 +125,7 @@ class OrdinalClassifier(Answering):
             weight="" if weights is None else add(weight_name, Column.numbers(weights)),
             weight_kind=None if weights is None else self.weight_kind,
             # An array holds only what its user chose.
-            features=list(self.features or ()) if has_names(X) else names,
+            features=names_among(self.features, names) if has_names(X) else names,
             categorical=categorical_names(X) if has_names(X) else [],
             models=[spec_text(self.model)],
             increasing=names_among(self.increasing, names),

@@ -37,7 +37,7 @@ def frame_or_numbers(X: Any) -> Any:
 
 
 def holds_plain_numbers(dtype: Any) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiu" and dtype.isnative
 
 
 def columns_of(X: Any) -> list[Column]:

@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._frames import as_column, categorical_names, floats_or_none, make_frame
+from ._columns import columns_of
+from ._frames import categorical_names, floats_or_none, make_frame
 from ._guests import features_of, own_metric, run_guest
 from ._host import OPTION_NAMES, Folders, Path, seed_of, session, spec_text, tell
 from ._interchange import as_pandas
@@ -37,7 +38,7 @@ class _Problem:
     plugin_dirs: Folders
 
     def contest(self, host: _native.Session) -> _native.Contest:
-        frame = make_frame((str(name), as_column(column)) for name, column in self.frame.items())
+        frame = make_frame(zip(map(str, self.frame.columns), columns_of(self.frame), strict=True))
         table = _native.Table.of(
             frame, host, _native.TableOptions(**self.table), floats_or_none(self.cost)
         )
@@ -208,7 +209,7 @@ def compare(
             "increasing": listed(increasing),
             "decreasing": listed(decreasing),
             "dates": dates,
-            "models": specs or [],
+            "models": specs,
         },
         cost=cost,
         split=split or "",

@@ -189,13 +189,12 @@ std::string explain_row(const Model& model, const Session& session, Frame& frame
 std::string score(const Model& model, const Session& session, Frame& frame, const std::string& by,
                   const std::string& period, const std::string& weight, const std::string& group,
                   std::optional<double> coverage, std::uint64_t seed) {
-  const lab::ScoreOptions options{
-      .by = by,
-      .period = period.empty() ? lab::Period::automatic : lab::parse_period(period),
-      .weight = weight,
-      .group = group,
-      .interval = coverage,
-      .seed = seed};
+  const lab::ScoreOptions options{.by = by,
+                                  .period = lab::parse_period(period),
+                                  .weight = weight,
+                                  .group = group,
+                                  .interval = coverage,
+                                  .seed = seed};
   return session.run(
       [&](const Job& job) { return lab::score(model, std::exchange(frame, {}), options, job); });
 }

@@ -110,7 +110,7 @@ private:
     rows.curvature_by_upper.resize(with_third ? eta.size() : 0);
     rows.curvature_by_lower.resize(with_third ? eta.size() : 0);
     for_blocks([&](const Block& block, Index first) {
-      Interval interval{.has_one_width = true};
+      CutPair interval{.has_one_width = true};
       if (block.level < design_.layout.cuts) {
         interval.upper = point_[block.level] - eta.segment(first, block.size());
       }

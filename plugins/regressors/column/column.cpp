@@ -21,18 +21,23 @@ struct Selection {
 
 Selection find_selection(const Dataset& data, const std::string& name) {
   if (name.empty() && data.columns() == 1 && !data.is_category(0)) return {};
-  const auto is_named = [&](const std::string& candidate) {
+  std::optional<Selection> found;
+  // Aa and aa may both be categories, so the exact spelling wins.
+  const auto consider = [&](const std::string& candidate, const Selection& selection) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return std::ranges::equal(candidate, name, {}, lower, lower);
+    if (candidate == name || (!found && std::ranges::equal(candidate, name, {}, lower, lower))) {
+      found = selection;
+    }
   };
   std::vector<std::string> names;
   for (std::size_t j = 0; j < data.columns(); ++j) {
     names.push_back(data.column_name(j) + (data.is_category(j) ? "=CATEGORY" : ""));
-    if (!data.is_category(j) && is_named(names.back())) return {j};
+    if (!data.is_category(j)) consider(names.back(), {j});
     for (Slot slot = 1; slot <= data.categories(j).size(); ++slot) {
-      if (is_named(slot_name(data, j, slot))) return {j, slot};
+      consider(slot_name(data, j, slot), {j, slot});
     }
   }
+  if (found) return *found;
   throw Error(name.empty() ? "say which column holds the scores, as in column(name=score)"
                            : concat("no numeric feature is named '", name, "'"),
               "; the features are ", join(names));

@@ -12,8 +12,8 @@
 namespace ordkit::knn {
 namespace {
 
-/// A category's mean level rests on which rows share a fold, and so on their order. This one
-/// depends neither on the file's, nor on the codes: a category is known by the rows that it has.
+/// An order of the rows that depends only on their contents. Category means are fitted on folds
+/// that are dealt by position, so the file's order would otherwise change the model.
 std::vector<std::size_t> canonical_order(const Dataset& data) {
   std::vector<std::uint64_t> contents(data.ranks.begin(), data.ranks.end());
   for (std::size_t i = 0; i < data.rows(); ++i) {

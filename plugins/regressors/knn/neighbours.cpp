@@ -32,7 +32,7 @@ Index::Index(Matrix points, double p, const Context& context)
 }
 
 double Index::measure(std::span<const double> a, std::span<const double> b) const {
-  // Free to add in any order, it does not wait for each sum before the next.
+  // transform_reduce may regroup the terms, so the additions overlap and form no single chain.
   const auto sum_of = [&](const auto& term) {
     return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
                                  [&](double x, double y) { return term(x - y); });

@@ -7,7 +7,8 @@ namespace {
 
 constexpr double rescue_l2 = 0.1;
 
-/// The inputs that lead the escape. If a factor's all go together, its reference is to blame.
+/// Names the inputs whose slopes diverge fastest under separation. If all of a factor's diverge the
+/// same way, it names the reference category in their place.
 std::vector<std::string> leaders(const Fit& fit) {
   std::vector<std::string> names;
   const double fastest = fit.escape.cwiseProduct(fit.search.must_settle).lpNorm<Eigen::Infinity>();

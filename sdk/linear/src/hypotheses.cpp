@@ -22,14 +22,6 @@ MatrixXd projection_under(const MatrixXd& contrast) {
          product(transposed, Cholesky(product(contrast, transposed)).solve(contrast));
 }
 
-std::vector<Index> parameters_of(const Term& term, const Layout& layout) {
-  std::vector<Index> parameters;
-  for (const Index input : term.inputs) {
-    std::ranges::copy(layout.parameters_of(input), std::back_inserter(parameters));
-  }
-  return parameters;
-}
-
 /// Whether `whole` has every column of `part`, by any function of it, and more.
 bool is_interaction_of(const Term& whole, const Term& part) {
   return whole.symbols.size() > part.symbols.size() &&
@@ -135,13 +127,13 @@ std::vector<Hypothesis> term_hypotheses(const Fit& fit) {
   std::vector<Hypothesis> hypotheses;
   std::vector<Index> slopes;
   for (const Term& term : terms) {
-    std::vector<Index> parameters = parameters_of(term, layout);
+    std::vector<Index> parameters = layout.parameters_of(term.inputs);
     if (parameters.empty()) continue;
     slopes.insert(slopes.end(), parameters.begin(), parameters.end());
     const std::size_t own = parameters.size();
     for (const Term& other : terms) {
       if (is_interaction_of(other, term)) {
-        std::ranges::copy(parameters_of(other, layout), std::back_inserter(parameters));
+        std::ranges::copy(layout.parameters_of(other.inputs), std::back_inserter(parameters));
       }
     }
     constexpr std::array prefixes{"", "nominal: ", "scale: "};

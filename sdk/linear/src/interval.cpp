@@ -6,7 +6,7 @@
 
 namespace ordkit::linear {
 
-IntervalDerivatives::IntervalDerivatives(Link link, const Interval& interval, bool with_third) {
+IntervalDerivatives::IntervalDerivatives(Link link, const CutPair& interval, bool with_third) {
   const auto& [upper, lower, has_one_width] = interval;
   const Index rows = std::max(upper.size(), lower.size());
   for (RowValues* values :
@@ -26,7 +26,7 @@ IntervalDerivatives::IntervalDerivatives(Link link, const Interval& interval, bo
 }
 
 /// F(a) - F(b) = F(a) F(-b) (1 - e^(b - a)). The factors share one logarithm.
-void IntervalDerivatives::fill_logistic(const Interval& interval, bool with_third) {
+void IntervalDerivatives::fill_logistic(const CutPair& interval, bool with_third) {
   const auto& [upper, lower, has_one_width] = interval;
   RowValues factors = RowValues::Ones(log_p.size());
   if (upper.size() > 0 && lower.size() > 0) {

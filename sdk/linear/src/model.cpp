@@ -22,7 +22,7 @@ std::vector<std::size_t> complete_rows(const Observations& observed,
   return rows;
 }
 
-/// Of the complete rows, beside a design of all.
+/// Whether the complete rows suffice to estimate the model. `all` is the design of every row.
 bool are_enough(const std::vector<std::size_t>& complete, const Design& all) {
   constexpr double rows_per_parameter = 5;
   const Dataset& data = all.data();

@@ -30,12 +30,28 @@ MatrixXd location_weights(const Design& large, const Design& small, const Contex
   return weights.bottomRows(std::ssize(large.layout.location));
 }
 
+/// Its dot stands for the columns that `large` uses, and it lacks the slopes held at 0 there.
+Design design_within(const Design& large, const std::string& formula, const Context& context) {
+  std::vector<std::size_t> unused;
+  for (std::size_t j = 0; j < large.data().columns(); ++j) {
+    if (!large.terms.inputs.uses(j)) unused.push_back(j);
+  }
+  Design small(large.observed,
+               {.location = parse_formula("against", formula, large.data(), unused)}, large.rows,
+               Coding::exact, context);
+  for (Index input = 0; input < large.gram.rows(); ++input) {
+    if (large.label(input).direction == 0 || !large.layout.parameters_of(input).empty()) continue;
+    std::erase_if(small.layout.location,
+                  [&](Index own) { return small.label(own).name == large.label(input).name; });
+  }
+  return small;
+}
+
 }  // namespace
 
 Hypothesis nested_hypothesis(const Fit& fit, const std::string& smaller, const Context& context) {
   const Design& large = fit.design;
-  const Design small(large.observed, {.location = parse_formula("against", smaller, large.data())},
-                     large.rows, Coding::exact, context);
+  const Design small = design_within(large, smaller, context);
   const MatrixXd weights = location_weights(large, small, context);
 
   // Gram-Schmidt on the smaller model's directions and then on the axes leaves what it lacks.

@@ -28,7 +28,7 @@ struct Unscaled {
         for (Index k = 0; k < layout.cuts; ++k) jacobian(layout.cut_start(k), j) = origin * factor;
       }
     }
-    // A cut has no estimate either, if the slopes take it along.
+    // Under separation, a cut that moves with the diverging slopes has no estimate either.
     VectorXd escape = VectorXd::Zero(fit.point().size());
     escape.head(fit.escape.size()) = fit.escape;
     const ArrayXd taken_along = (jacobian * escape).cwiseAbs();
@@ -124,14 +124,6 @@ private:
   double critical_;
 };
 
-std::vector<Index> parameters_in(const Layout& layout, std::span<const Index> inputs) {
-  std::vector<Index> parameters;
-  for (const Index input : inputs) {
-    std::ranges::copy(layout.parameters_of(input), std::back_inserter(parameters));
-  }
-  return parameters;
-}
-
 /// How far the escape moves each cut of a row, and its scale.
 std::vector<Combination> moved_by_escape(const Fit& fit) {
   const Layout& layout = fit.design.layout;
@@ -191,16 +183,16 @@ void report_estimates(const Fit& fit, Link link, const std::vector<std::string>&
   // Where the scale varies, no one ratio holds for all rows.
   const std::string odds = link == Link::logit && layout.scale.empty() ? "odds ratio" : "";
   Summary summary(fit, report);
-  summary.add_table("coefficients", parameters_in(layout, layout.location), odds);
+  summary.add_table("coefficients", layout.parameters_of(layout.location), odds);
   if (layout.nominal.size() > 1) {
-    summary.add_table("nominal", parameters_in(layout, std::span(layout.nominal).subspan(1)), odds,
+    summary.add_table("nominal", layout.parameters_of(std::span(layout.nominal).subspan(1)), odds,
                       -1);
     report.note(
         concat("A nominal estimate adds to its cut, so a positive one favours the lower levels.",
                odds.empty() ? "" : " Its odds ratio, like the others, is for the higher levels."));
   }
   if (!layout.scale.empty()) {
-    summary.add_table("scale", parameters_in(layout, layout.scale), "scale ratio");
+    summary.add_table("scale", layout.parameters_of(layout.scale), "scale ratio");
   }
   summary.add_table("cuts", layout.parameters_of(0));
   summary.add_covariance(more_names);

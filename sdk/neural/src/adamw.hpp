@@ -14,11 +14,12 @@ public:
   explicit AdamW(const Network& network)
       : mean_(network.parameters().size()), square_(mean_.size()) {}
 
-  /// Only the weights decay. The biases on a shared score have far to go, and take longer steps.
+  /// Only the weights decay. With a shared score, the logits' biases must spread over its whole
+  /// range, so their steps are five times its gain as long as the others'.
   void step(Network& network, std::span<const float> gradient, float rate, float decay) {
     const float shared_bias_boost = 5 * network.score_gain();
-    mean_bias_ *= beta1;
-    square_bias_ *= beta2;
+    beta1_power_ *= beta1;
+    beta2_power_ *= beta2;
     const std::size_t hidden_biases = network.layers().front().biases;
     const std::size_t logit_biases = network.layers().back().biases;
     float* const parameters = network.parameters().data();
@@ -35,10 +36,13 @@ private:
   /// Far below epsilon. It keeps a dead unit's moments from decaying into slow subnormal numbers.
   static constexpr float floor = 1e-17F;
 
+  /// m = beta1 m + (1 - beta1) g,  v = beta2 v + (1 - beta2) g^2,
+  /// w = (1 - rate decay) w - rate m' / (sqrt(v') + epsilon),
+  /// where m' = m / (1 - beta1^t) and v' = v / (1 - beta2^t) at step t.
   void update(float* parameters, const float* gradient, std::size_t begin, std::size_t end,
               float rate, float decay) {
-    const auto root = static_cast<float>(std::sqrt(1 - square_bias_));
-    const float stride = rate * root / static_cast<float>(1 - mean_bias_);
+    const auto root = static_cast<float>(std::sqrt(1 - beta2_power_));
+    const float stride = rate * root / static_cast<float>(1 - beta1_power_);
     const float shrink = 1 - rate * decay;
     float* const means = mean_.data();
     float* const squares = square_.data();
@@ -54,8 +58,8 @@ private:
   }
 
   simd::Buffer mean_, square_;
-  double mean_bias_ = 1;
-  double square_bias_ = 1;
+  double beta1_power_ = 1;
+  double beta2_power_ = 1;
 };
 
 }  // namespace ordkit::neural

@@ -1,14 +1,12 @@
 #include "ordkit/neural/model.hpp"
 
-#include <functional>
-
 #include "ordkit/simd/tile.hpp"
 #include "trainer.hpp"
 
 namespace ordkit::neural {
 namespace {
 
-/// So that one which cannot take these logits fails before the training.
+/// Runs the readout once on zeros, so that a wrong number of logits fails before training.
 Readout tried(const Readout& readout, std::size_t levels) {
   if ((readout.probabilities == nullptr) == (readout.exceedance == nullptr)) {
     throw Error("a readout gives either probabilities or exceedance");
@@ -89,10 +87,7 @@ void NetworkModel::predict_into(MatrixView features, const PredictionView& out,
       const bool has_own_rule = rule_ == Rule::native && readout_.native != nullptr;
       if (has_own_rule) out.ranks[begin + i] = readout_.native(logits, written);
       if (is_cumulative) {
-        // Sorting mends a crossing, and only moves q closer to any truth that is in order.
-        if (!std::ranges::is_sorted(written, std::greater{})) {
-          std::ranges::sort(written, std::greater{});
-        }
+        sort_exceedance(written);
         probabilities_from_exceedance(written, p);
       }
       if (!has_own_rule) out.ranks[begin + i] = decision_.choose(p);

@@ -9,7 +9,8 @@
 
 namespace ordkit::neural {
 
-/// Leaves the best weights in `network`, and reports the learning curve. Throws if it diverges.
+/// Leaves the last weights in `network`, or with early stopping the best epoch's. Reports the
+/// learning curve, and throws if training diverges.
 Report train(Network& network, const Head& head, const Inputs& inputs, NetworkOptions options,
              const Dataset& data, const EncodedRows& encoded, const Context& context);
 

@@ -7,7 +7,7 @@
 namespace ordkit::trees {
 namespace {
 
-/// Tells today's form from that of 0.2.0, whatever version a plugin gives its state.
+/// Starts the current format. Version 1 starts with its trees, which are never so many.
 constexpr std::size_t signature = std::numeric_limits<std::size_t>::max();
 
 BoostedTrees read_trees(Reader& in) {

@@ -84,7 +84,7 @@ public:
     const Sums* const bins = histogram_ + table_.starts[best_.feature];
     for (std::size_t i = 1; i <= best_.candidate; ++i) split.left += bins[bytes_[i]];
     if (best_.missing_goes_left) split.left += bins[0];
-    // What the node has no row of goes with most rows.
+    // Missing values and categories that this node lacks go to the side with more curvature.
     const bool is_right_larger =
         split.left.curvature(0) < total_.curvature(0) - split.left.curvature(0);
     if (table_.features[best_.feature].has_few_categories) {

@@ -67,6 +67,14 @@ def test_columns_go_by_name_and_type(mixed, convert):
     assert ranking.mae.equals(ordkit.compare(mixed, "y", models="ordered-logit").mae)
 
 
+def test_numbers_of_any_width_or_byte_order_give_one_model():
+    X = pd.DataFrame(np.random.default_rng(0).integers(50, size=(2_000, 300))).add_prefix("x")
+    y = X.x0 // 20 + X.x299 // 30
+    stored = X.astype(dict(zip(X, ["i2", "f4", ">f8", "u1", "Int64"] * 60, strict=True)))
+    plain, other = (ordkit.OrdinalClassifier("ordered-logit(l2=1)").fit(t, y) for t in (X, stored))
+    assert np.array_equal(plain.predict_proba(X.to_numpy()), other.predict_proba(stored))
+
+
 def test_any_series_gives_levels_weights_times_and_groups(mixed):
     mixed = mixed.assign(w=1.5 + mixed.index % 2, g=[f"g{i % 40}" for i in mixed.index])
 

@@ -59,7 +59,8 @@ def test_row_numbers_are_left_out_of_a_frame_unless_listed(table):
     rows = table.sort_values("y", ignore_index=True).reset_index()
     X, y = rows[["index", "c"]], rows.y
     assert OrdinalClassifier("ridge+round").fit(X, y).score(X, y) < 0.4
-    assert OrdinalClassifier("ridge+round", features=["index"]).fit(X, y).score(X, y) > 0.7
+    for listed in ["index"], "index", pd.Index(["index"]):
+        assert OrdinalClassifier("ridge+round", features=listed).fit(X, y).score(X, y) > 0.7
     assert OrdinalClassifier("ridge+round").fit(X.values, y).score(X.values, y) > 0.7
 
 

@@ -35,24 +35,24 @@ bool fails(const Body& body) {
 }
 
 /// The host checks every answer, so it is enough to ask for one.
-Answer run(const Subject& subject, const Sample& sample) {
+Answer run(const Subject& subject, const TrialTable& sample) {
   return subject.run(sample, subject.job()->context());
 }
 
 void valid_outputs(const Subject& subject) {
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   run(subject, sample);
   if (subject.about().kind == Kind::splitter) return;
   const Json report = parse_json(subject.fit(sample, subject.job()->context()).report());
   explanation_text(dump_json({{"spec", ""},
                               {"target", ""},
                               {"levels", {""}},
-                              {"columns", {}},
-                              {"notes", {}},
+                              {"schema", Json::array()},
+                              {"left_out", Json::array()},
                               {"report", report}}));
 }
 
-void survives_saving(const Subject& subject, const Sample& sample) {
+void survives_saving(const Subject& subject, const TrialTable& sample) {
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   const Trained loaded = subject.load(fitted.saved(), sample, job->context());
@@ -65,7 +65,7 @@ void survives_saving(const Subject& subject, const Sample& sample) {
 void save_and_load(const Subject& subject) { survives_saving(subject, subject.sample()); }
 
 void same_seed(const Subject& subject) {
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   const auto alone = subject.job(1);
   const auto together = subject.job();
   expect(subject.run(sample, alone->context()) == subject.run(sample, together->context()),
@@ -77,7 +77,7 @@ void same_seed(const Subject& subject) {
 }
 
 void one_row(const Subject& subject) {
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   const Answer batch = fitted.answer(sample.queries, job->context());
@@ -91,7 +91,7 @@ void one_row(const Subject& subject) {
 void concurrent_prediction(const Subject& subject) {
   constexpr std::size_t threads = 4;
   constexpr int rounds = 30;
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   std::latch start(threads);
@@ -114,7 +114,7 @@ void concurrent_prediction(const Subject& subject) {
 }
 
 void weights(const Subject& subject) {
-  Sample sample = subject.sample();
+  TrialTable sample = subject.sample();
   // Rows that are alike but for their levels: not even a method that interpolates can suit both.
   for (std::size_t i = 0; i < 20; ++i) {
     std::ranges::copy(sample.features.row(i), sample.features.row(i + 20).begin());
@@ -142,7 +142,7 @@ std::vector<double> monotone_parts(std::span<const double> answer) {
 }
 
 void monotone(const Subject& subject) {
-  Sample sample = subject.sample();
+  TrialTable sample = subject.sample();
   // The level rises with the first column, has nothing to do with the second, and rises with the
   // third.
   sample.schema = {{ORDKIT_NUMBER, 1, 0, nullptr},
@@ -190,7 +190,7 @@ void gradient(const Subject& subject) {
 
 /// Only a clear reversal fails, since a method may be constant, or hardly trained.
 void direction(const Subject& subject) {
-  Sample sample = subject.sample();
+  TrialTable sample = subject.sample();
   sample.queries = sample.features;
   const Answer answer = subject.run(sample, subject.job()->context());
   double agreement = 0;
@@ -207,7 +207,7 @@ void direction(const Subject& subject) {
 }
 
 void intervals(const Subject& subject) {
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   const auto job = subject.job();
   const Trained fitted = subject.fit(sample, job->context());
   const Intervals* const given = fitted.intervals();
@@ -228,7 +228,7 @@ void intervals(const Subject& subject) {
 }
 
 void missing_values(const Subject& subject) {
-  Sample sample = subject.sample();
+  TrialTable sample = subject.sample();
   for (Matrix* matrix : {&sample.features, &sample.queries}) {
     for (std::size_t i = 0; i < matrix->rows(); i += 4) {
       (*matrix)(i, i / 4 % matrix->columns()) = missing;
@@ -246,7 +246,7 @@ void missing_values(const Subject& subject) {
 void categories(const Subject& subject) {
   // One that has rows; a few; and more than there are rows.
   for (const std::size_t count : {2, 6, 500}) {
-    Sample sample = subject.sample();
+    TrialTable sample = subject.sample();
     sample.add_categories(count);
     for (Matrix* rows : {&sample.queries, &sample.features}) {
       for (std::size_t i = 0; i < rows->rows(); i += 7) rows->row(i).back() = missing;
@@ -258,7 +258,7 @@ void categories(const Subject& subject) {
 
 void unseen_categories(const Subject& subject) {
   for (const std::size_t count : {6, 500}) {
-    Sample sample = subject.sample();
+    TrialTable sample = subject.sample();
     sample.add_categories(count);
     const auto job = subject.job();
     const Trained fitted = subject.fit(sample, job->context());
@@ -272,7 +272,7 @@ void unseen_categories(const Subject& subject) {
 }
 
 void absent_levels(const Subject& subject) {
-  Sample sample = subject.sample(7);
+  TrialTable sample = subject.sample(7);
   sample.keep([](Rank rank) { return rank != 0 && rank != 3 && rank != 6; });
   run(subject, sample);
   sample = subject.sample(3);
@@ -283,7 +283,7 @@ void absent_levels(const Subject& subject) {
 void two_levels(const Subject& subject) { run(subject, subject.sample(2)); }
 
 void constant_column(const Subject& subject) {
-  Sample sample = subject.sample();
+  TrialTable sample = subject.sample();
   for (std::size_t j = sample.features.columns(); j-- > 0;) {
     for (std::size_t i = 0; i < sample.features.rows(); ++i) sample.features(i, j) = 7;
     run(subject, sample);
@@ -291,7 +291,7 @@ void constant_column(const Subject& subject) {
 }
 
 void truncated_state(const Subject& subject) {
-  const Sample sample = subject.sample();
+  const TrialTable sample = subject.sample();
   const auto job = subject.job();
   const std::string saved = subject.fit(sample, job->context()).saved();
   // The host's header stays whole, so that it is the plugin that meets the short state.

@@ -40,7 +40,7 @@ Answer as_answer(const Split& split, std::size_t rows) {
 
 }  // namespace
 
-Sample::Sample(Kind kind, std::size_t levels) {
+TrialTable::TrialTable(Kind kind, std::size_t levels) {
   for (std::size_t k = 0; k < levels; ++k) level_values.push_back(static_cast<double>(k + 1));
   costs = distance_costs(level_values);
 
@@ -61,7 +61,7 @@ Sample::Sample(Kind kind, std::size_t levels) {
   }
 }
 
-void Sample::keep(const std::function<bool(Rank)>& wanted) {
+void TrialTable::keep(const std::function<bool(Rank)>& wanted) {
   std::vector<std::size_t> rows;
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     if (wanted(ranks[i])) rows.push_back(i);
@@ -72,7 +72,7 @@ void Sample::keep(const std::function<bool(Rank)>& wanted) {
   groups = gather(groups, rows);
 }
 
-void Sample::add_categories(std::size_t count) {
+void TrialTable::add_categories(std::size_t count) {
   while (categories.size() < count) {
     categories.push_back(names.emplace_back(concat("c", categories.size())).c_str());
   }
@@ -86,7 +86,7 @@ void Sample::add_categories(std::size_t count) {
   }
 }
 
-Dataset Sample::data() const {
+Dataset TrialTable::data() const {
   return {.features = features,
           .ranks = ranks,
           .level_values = level_values,
@@ -130,20 +130,23 @@ std::unique_ptr<Job> Subject::job(std::size_t threads, Observer observer) const 
   return std::make_unique<Job>(Runtime(options), std::move(observer));
 }
 
-Trained Subject::fit(const Sample& sample, const Context& context, const std::string& spec) const {
+Trained Subject::fit(const TrialTable& sample, const Context& context,
+                     const std::string& spec) const {
   return with_interface(about().kind, [&]<class Interface>(std::type_identity<Interface>) {
     return fit_component<Interface>(spec.empty() ? spec_.text() : spec, sample.data(), context);
   });
 }
 
-Trained Subject::load(std::string_view saved, const Sample& sample, const Context& context) const {
+Trained Subject::load(std::string_view saved, const TrialTable& sample,
+                      const Context& context) const {
   Reader in(saved, {.columns = sample.features.columns(), .levels = sample.level_values.size()});
   return with_interface(about().kind, [&]<class Interface>(std::type_identity<Interface>) {
     return load_component<Interface>(in, context);
   });
 }
 
-Answer Subject::run(const Sample& sample, const Context& context, const std::string& spec) const {
+Answer Subject::run(const TrialTable& sample, const Context& context,
+                    const std::string& spec) const {
   if (about().kind != Kind::splitter) {
     return fit(sample, context, spec).answer(sample.queries, context);
   }

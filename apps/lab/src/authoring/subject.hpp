@@ -14,9 +14,9 @@
 
 namespace ordkit::lab {
 
-/// Rows whose level follows their first two features, with a date and a group each.
-struct Sample {
-  explicit Sample(Kind kind, std::size_t levels = 4);
+/// Rows whose level follows their first and last features, with a date and a group each.
+struct TrialTable {
+  explicit TrialTable(Kind kind, std::size_t levels = 4);
 
   /// Keeps only the rows that `wanted` accepts.
   void keep(const std::function<bool(Rank)>& wanted);
@@ -61,17 +61,19 @@ public:
 
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const Descriptor& about() const { return spec_.descriptor(); }
-  [[nodiscard]] Sample sample(std::size_t levels = 4) const { return Sample(about().kind, levels); }
+  [[nodiscard]] TrialTable sample(std::size_t levels = 4) const {
+    return TrialTable(about().kind, levels);
+  }
 
   /// A job of its own; 0 threads stands for all.
   [[nodiscard]] std::unique_ptr<Job> job(std::size_t threads = 0, Observer observer = {}) const;
 
-  [[nodiscard]] Trained fit(const Sample& sample, const Context& context,
+  [[nodiscard]] Trained fit(const TrialTable& sample, const Context& context,
                             const std::string& spec = {}) const;
-  [[nodiscard]] Trained load(std::string_view saved, const Sample& sample,
+  [[nodiscard]] Trained load(std::string_view saved, const TrialTable& sample,
                              const Context& context) const;
   /// Fits and predicts the queries, or splits.
-  [[nodiscard]] Answer run(const Sample& sample, const Context& context,
+  [[nodiscard]] Answer run(const TrialTable& sample, const Context& context,
                            const std::string& spec = {}) const;
 
 private:

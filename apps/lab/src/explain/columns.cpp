@@ -10,14 +10,13 @@ namespace {
 std::string values_phrase(const ColumnType& type, const ColumnSummary& summary) {
   const std::vector<double>& counts = summary.category_counts;
   if (!counts.empty()) {
-    const auto commonest =
-        static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
+    const std::size_t commonest = summary.commonest(1).front();
     return concat(counts.size(), ", most often ", quote(type.categories[commonest]));
   }
   const std::vector<double>& quantiles = summary.quantiles;
   if (quantiles.empty()) return "none";
   return concat(type.show(quantiles.front()), " to ", type.show(quantiles.back()), ", median ",
-                type.show(quantiles[quantiles.size() / 2]));
+                type.show(summary.median()));
 }
 
 }  // namespace

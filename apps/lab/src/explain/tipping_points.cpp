@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "text/clock.hpp"
+
 namespace ordkit::lab {
 namespace {
 
@@ -17,8 +19,8 @@ public:
     const double usual = quantiles.end()[-2] - quantiles[1];
     const double spread = usual > 0 ? usual : quantiles.back() - quantiles.front();
     const double digits = std::isnormal(spread) ? std::ceil(std::log10(500 / spread)) : 0;
-    per_unit_ =
-        type.kind == ColumnKind::time ? 86'400 : std::pow(10, std::clamp(digits, 0.0, 300.0));
+    per_unit_ = type.kind == ColumnKind::time ? seconds_per_day
+                                              : std::pow(10, std::clamp(digits, 0.0, 300.0));
   }
 
   [[nodiscard]] double point_near(double value) const { return std::round(value * per_unit_); }
@@ -50,7 +52,7 @@ public:
   [[nodiscard]] TippingPoints among_numbers() const {
     const std::vector<double>& quantiles = model_.summaries()[column_].quantiles;
     const double start =
-        std::isnan(row_[column_]) ? quantiles[quantiles.size() / 2] : row_[column_];
+        std::isnan(row_[column_]) ? model_.summaries()[column_].median() : row_[column_];
     const Grid grid(model_.schema()[column_], quantiles, start);
     const std::vector<double> points = points_to_try(grid, quantiles, start);
     std::vector<double> values(points.size());

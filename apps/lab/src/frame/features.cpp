@@ -1,24 +1,12 @@
 #include "frame/features.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdint>
 #include <functional>
+
+#include "frame/pages.hpp"
 
 namespace ordkit::lab {
 namespace {
-
-/// Tells the system about the whole pages among the cells.
-void advise(std::span<const double> cells, int advice) {
-  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const auto bytes = std::as_bytes(cells);
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
-  if (bytes.size() < skipped + page) return;
-  madvise(const_cast<std::byte*>(bytes.data()) + skipped, (bytes.size() - skipped) / page * page,
-          advice);
-}
 
 /// Fills the matrix's rows from `first` to `last`. Its row i is the frame's `row_of(i)`.
 template <class RowOf>
@@ -43,12 +31,6 @@ void copy_rows(const Frame& frame, const RowOf& row_of, std::size_t first, std::
 
 }  // namespace
 
-void reserve_cells(std::vector<double>& cells, std::size_t count) {
-  constexpr std::size_t huge_page = 1U << 18U;
-  cells.reserve(count);
-  if (count >= 2 * huge_page) advise({cells.data(), count}, MADV_HUGEPAGE);
-}
-
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the frame is used up
 Matrix to_matrix(Frame frame, const Context& context) {
   constexpr std::size_t cells_at_once = 1U << 18U;
@@ -72,7 +54,7 @@ Matrix to_matrix(Frame frame, const Context& context) {
       copy_rows(frame, std::identity(), first, last, start);
       if (rows * width < worth_discarding) return;
       for (const Column& column : frame.columns) {
-        if (!column.values().empty()) advise(column.values().first(last), MADV_DONTNEED);
+        if (!column.values().empty()) discard_cells(column.values().first(last));
       }
     });
   }

@@ -21,7 +21,4 @@ Matrix to_matrix(Frame frame, const Context& context);
 
 Matrix to_matrix(const Frame& frame, std::span<const std::size_t> rows, const Context& context);
 
-/// In huge pages, if they are many: getting small ones would take longer than filling them.
-void reserve_cells(std::vector<double>& cells, std::size_t count);
-
 }  // namespace ordkit::lab

@@ -20,7 +20,7 @@ std::size_t pairs_of_orders(std::size_t players) {
 
 /// An empty cell counts as a category, as it does for the models.
 double typical_cell(const ColumnSummary& summary) {
-  if (!summary.quantiles.empty()) return summary.quantiles[summary.quantiles.size() / 2];
+  if (!summary.quantiles.empty()) return summary.median();
   const std::vector<double>& counts = summary.category_counts;
   if (counts.empty()) return missing_value;
   const auto commonest = std::ranges::max_element(counts);

@@ -186,13 +186,12 @@ std::string expected_error_text(std::string_view report) {
 std::string explanation_text(std::string_view json) {
   const Json explanation = parse_json(json);
   const Json& levels = explanation["levels"];
-  std::string out = line(
-      "", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
-                 levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
-                 ") from ",
-                 plural(explanation.value("schema", explanation["columns"]).size(), "column")));
-  for (const Json& note : explanation.value("left_out", Json::array())) out += line("", show(note));
-  out += schema_text(explanation.value("schema", Json::array()));
+  std::string out =
+      line("", concat(show(explanation["spec"]), " predicts ", show(explanation["target"]), " (",
+                      levels.size(), " levels, ", show(levels.front()), " to ", show(levels.back()),
+                      ") from ", plural(explanation["schema"].size(), "column")));
+  for (const Json& note : explanation["left_out"]) out += line("", show(note));
+  out += schema_text(explanation["schema"]);
   try {
     out += report_text(explanation["report"], "", "");
   } catch (const Json::exception& failure) {

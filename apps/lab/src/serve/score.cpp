@@ -130,7 +130,8 @@ private:
     return target.ranks(scale_.levels);
   }
 
-  /// Rows join bundles at random: in turn, a sorted file would make them all alike.
+  /// Rows join the bootstrap's bundles at random. Dealt in turn, a sorted file's would all be
+  /// alike.
   void bundle(ScoredRows& scored, const std::vector<std::int64_t>& groups) {
     const bool are_whole = weights_are_counts({.weights = scored.weights});
     if (labels_.weight_kind == WeightKind::by_value) {
@@ -145,7 +146,8 @@ private:
     for (std::size_t row = 0; row < scored.weights.size(); ++row, ++rows_) {
       scored.keys.push_back(derive_seed(
           options_.seed, groups.empty() ? rows_ : static_cast<std::uint64_t>(groups[row])));
-      // The allowance shrinks, so that a long table of counts takes little longer than its rows.
+      // A count is split into parts. Their limit falls with the row number, so the extra work grows
+      // only with the logarithm of the rows.
       const double most_parts = 1 + 1e6 / static_cast<double>(rows_ + 100);
       scored.parts.push_back(
           divides ? static_cast<std::size_t>(std::clamp(scored.weights[row], 1.0, most_parts)) : 1);
@@ -251,7 +253,7 @@ private:
   Json saved_;
   TableOptions labels_;
   BoundSource bound_;
-  std::size_t features_;  ///< The requests that come before the following.
+  std::size_t features_;  ///< How many requests are features. The places below follow those.
   std::optional<std::size_t> target_, weight_, group_, by_;
   Drift drift_;
   Scale scale_;
@@ -271,6 +273,7 @@ std::string score_source(const Model& model, Source& source, const ScoreOptions&
 }  // namespace
 
 Period parse_period(std::string_view name) {
+  if (name.empty()) return Period::automatic;
   return static_cast<Period>(
       1 + parse_enum<std::uint8_t>("period", name, {"day", "week", "month", "quarter", "year"}));
 }

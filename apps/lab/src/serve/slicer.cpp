@@ -9,6 +9,7 @@
 #include "frame/conversions.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "table/typing.hpp"
+#include "text/clock.hpp"
 #include "text/dates.hpp"
 
 namespace ordkit::lab {
@@ -121,8 +122,8 @@ bool Slicer::widen(std::span<const double> values) {
   }
   if (type_->kind == ColumnKind::time) {
     constexpr std::array seconds{1.0, 10.0, 60.0, 600.0, 3'600.0, 21'600.0, 86'400.0};
-    const auto* next = std::ranges::upper_bound(seconds, 1.5 * width_ * 86'400);
-    width_ = next != seconds.end() ? *next / 86'400 : 10 * width_;
+    const auto* next = std::ranges::upper_bound(seconds, 1.5 * width_ * seconds_per_day);
+    width_ = next != seconds.end() ? *next / seconds_per_day : 10 * width_;
   } else if (width_ == 0) {
     double largest = 0;
     for (const double value : values) largest = std::fmax(largest, std::abs(value));

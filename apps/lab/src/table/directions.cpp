@@ -15,9 +15,9 @@ std::string_view flag_of(int direction) { return direction > 0 ? "--increasing" 
 /// Whether the rank clearly falls from the rows below the column's median to those above it. A weak
 /// fall may be other columns' doing, which is often why a user gives a direction.
 bool runs_against(const Column& column, int direction, const std::vector<Rank>& ranks) {
-  const std::vector<double> quantiles = ColumnSummary::of(column, {}).quantiles;
-  if (quantiles.empty()) return false;
-  const double median = quantiles[quantiles.size() / 2];
+  const ColumnSummary summary = ColumnSummary::of(column, {});
+  if (summary.quantiles.empty()) return false;
+  const double median = summary.median();
   double n = 0, x = 0, y = 0, xx = 0, yy = 0, xy = 0;  // NOLINT(*-isolate-declaration): sums
   for (std::size_t row = 0; row < ranks.size(); ++row) {
     const double value = column.values()[row];

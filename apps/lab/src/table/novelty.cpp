@@ -36,7 +36,7 @@ Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& s
   if (quantiles.empty()) return {};
   const Bounds seen{quantiles.front(), quantiles.back()};
   const Bounds usual{quantiles[1], quantiles.end()[-2]};
-  const double median = quantiles[quantiles.size() / 2];
+  const double median = summary.median();
   // About 1 for a bell curve. The longer the tails, the further new rows will outdo the old.
   const double tails = std::max(seen.high - median, median - seen.low) / (usual.high - usual.low);
   double margin = 2 * (seen.high - seen.low) * std::pow(std::fmin(std::fmax(tails, 1), 100), 2);

@@ -26,9 +26,10 @@ public:
 
   /// Rows with exactly the schema's columns.
   void add(const Frame& rows);
-  /// The same as features, from that row of the caller's on.
+  /// Rows as a matrix of features. `first_row` is the caller's index of the first, for messages.
   void add(MatrixView rows, std::size_t first_row);
-  /// Those have lost the names of unseen categories, so these come apart. `cell` is the first.
+  /// Counts rows with an unseen category, whose name the rows above have lost. `cell` is the first
+  /// one's place and text.
   void add_unseen(std::size_t column, std::size_t rows, std::string cell);
 
   /// Of the rows so far. No column gets a second warning.

@@ -122,7 +122,8 @@ Finding has_missing_code(const Suspect& suspect) {
   return std::nullopt;
 }
 
-/// A category's mean level never comes from a row's own group.
+/// Each category occurs in one group only. Category means leave out a row's own group, so they
+/// learn nothing from such a column.
 Finding lies_within_groups(const Suspect& suspect) {
   constexpr std::size_t always_few = 12;
   const Categories* column = suspect.column.categories();

@@ -12,6 +12,9 @@ namespace ordkit::lab {
 
 inline constexpr std::string_view byte_order_mark = "\ufeff";
 
+/// A whole number of more digits may not fit a double.
+inline constexpr double exact_below = 1e15;
+
 /// Without surrounding spaces, no-break spaces included.
 std::string_view trim(std::string_view text);
 

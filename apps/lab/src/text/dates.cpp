@@ -42,7 +42,7 @@ std::optional<Fields> scan(const std::string& text, const std::vector<const char
 }
 
 /// 2024Q4, Q4 2024 or 2024-W49, and Stata's 2024m12 and 2024h2.
-std::optional<Day> parse_period(const std::string& spaced) {
+std::optional<Day> start_of_period(const std::string& spaced) {
   static const std::regex form(R"((\d{4}) ?([hqmw])(\d\d?)|([hq])(\d) ?(\d{4}))",
                                std::regex::icase);
   std::smatch parts;
@@ -102,7 +102,7 @@ std::optional<Day> find_day(std::string_view text, DateOrder order) {
   if (spaced.ends_with(' ')) spaced.pop_back();
   spaced = with_plain_words(spaced);
   if (const auto spaces = std::ranges::count(spaced, ' '); spaces < 2) {
-    if (const auto period = parse_period(spaced)) return period;
+    if (const auto period = start_of_period(spaced)) return period;
     return spaces == 0 ? parse_compact(spaced, order)
                        : parse_month(spaced, text.find('-') != std::string_view::npos);
   }

@@ -22,7 +22,7 @@ std::string with_plain_spaces(std::string text) {
 std::string key_of(std::string_view text, Spelling spelling, DecimalMark decimal) {
   const auto number = parse_number(trim(text), decimal);
   // Longer codes than a double holds would match each other.
-  if (number && std::abs(number->value) < 1e15) return to_text(number->value);
+  if (number && std::abs(number->value) < exact_below) return to_text(number->value);
   std::string folded = fold_case(text);
   // Each program spells these its own way, and an array of numbers holds them as 1 and 0.
   if (folded == "true" || folded == "false") return folded == "true" ? "1" : "0";

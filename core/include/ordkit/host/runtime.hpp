@@ -20,7 +20,7 @@ class Pool;
 class Call;
 
 struct RuntimeOptions {
-  std::size_t threads = 0;  ///< 0 for every core. More than there are cores counts as that.
+  std::size_t threads = 0;  ///< 0 for all that the CPU quota allows. At most, every core.
   std::vector<std::filesystem::path> folders = plugin_folders();
   std::string instruction_set{};  ///< See `Registry`.
 };

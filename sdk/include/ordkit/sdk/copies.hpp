@@ -38,7 +38,8 @@ public:
     }
     const Matches& matches = matches_.emplace(data, all);
     if (!matches.exceed_chance(1.5)) return;
-    // Or one item, labelled a few times over; unless a category names it, to predict for it again.
+    // Equal rows are copies if they agree in level. They also are if they look like one item rated
+    // a few times, unless a category column identifies the item.
     exist_ = matches.agree_in_level() ||
              (matches.exceed_chance(overwhelming) && matches.mean_repeats() < few_repeats &&
               !names_the_patterns(data, matches.sets()));

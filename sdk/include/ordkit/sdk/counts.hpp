@@ -15,8 +15,8 @@ struct CountParts {
   std::vector<double> weights{};
 };
 
-/// A table of counts with many empty cells has small counts too. Rounded survey weights have none:
-/// each row is one respondent, who must not be both trained and tested on.
+/// Whether whole weights are rounded survey weights, whose rows must not be divided among folds.
+/// A table of counts with many empty cells has small counts too; these have almost none.
 inline bool look_like_survey_weights(const Dataset& data) {
   constexpr std::size_t fewest_rows = 30;
   const auto small = std::ranges::count_if(data.weights, [](double count) { return count < 3; });

@@ -140,7 +140,7 @@ public:
 private:
   friend class EncodedRows;
 
-  /// Where a scaler has its number of columns.
+  /// Starts a saved encoder. A saved scaler starts with its columns, which are never so many.
   static constexpr std::size_t signature = std::numeric_limits<std::size_t>::max();
 
   void check(std::size_t columns) const {

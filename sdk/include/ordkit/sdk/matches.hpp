@@ -71,7 +71,7 @@ private:
                                    : static_cast<double>(data.times[row]);
   }
 
-  /// So usual a combination that new rows will have it too.
+  /// Whether a pattern is too common to be a set of copies, so that new rows will have it too.
   [[nodiscard]] bool is_ordinary(const Pattern& pattern) const {
     const auto [rows, agreeing, by_chance, has_rare_value] = pattern;
     if (by_chance > 5 && rows < 20 * by_chance) return true;

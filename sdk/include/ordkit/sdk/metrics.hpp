@@ -225,11 +225,6 @@ public:
     confusion_(static_cast<std::size_t>(truth), static_cast<std::size_t>(predicted)) += weight;
   }
 
-  /// The losses of one row's probabilities.
-  void add_losses(double rps, double log_loss, double weight) {
-    losses_.add({rps, log_loss, 1}, weight);
-  }
-
   Tally& operator+=(const Tally& other) {
     const auto cells = confusion_.cells();
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] += other.confusion_.cells()[i];

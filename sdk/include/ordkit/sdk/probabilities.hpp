@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <utility>
@@ -25,6 +26,13 @@ inline void probabilities_from_exceedance(std::span<const double> q, std::span<d
     above = next;
   }
   p[q.size()] = above;
+}
+
+/// Sorting mends a crossing of P(y > k), and only moves it closer to any truth that is in order.
+inline void sort_exceedance(std::span<double> q) {
+  if (!std::ranges::is_sorted(q, std::greater{}) && all_finite(q)) {
+    std::ranges::sort(q, std::greater{});
+  }
 }
 
 /// Turns log-probabilities, known up to a constant, into probabilities.

@@ -283,7 +283,13 @@ private:
   }
 
   double number() {
-    const Word word = in_.word("a number");
+    Word word = in_.word("a number");
+    // An exponent's sign would end a name.
+    for (const std::string_view sign : {"-", "+"}) {
+      if ((word.text.ends_with('e') || word.text.ends_with('E')) && in_.accept(sign)) {
+        word.text += concat(sign, in_.word("a number").text);
+      }
+    }
     const std::optional<double> value = as_number(word.text);
     if (!value) in_.fail(word.place, "expected a number");
     return *value;

@@ -74,9 +74,9 @@ public:
   /// From the bound columns, in their order, to what `Model::answer` takes.
   [[nodiscard]] Matrix features_of(Frame batch, const Context& context);
 
-  /// Of the rows so far, for each column that it has not yet warned of.
+  /// Warns of columns in which the rows so far are unlike the training rows, once for each.
   void warn_of_unlike_rows(const Context& context);
-  /// Starts that watch anew.
+  /// Forgets the rows so far, and which warnings were given.
   void forget_rows();
 
 private:

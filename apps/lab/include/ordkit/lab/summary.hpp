@@ -19,6 +19,8 @@ struct ColumnSummary {
   /// `weights` may be empty.
   static ColumnSummary of(const Column& column, std::span<const double> weights);
 
+  /// It must have quantiles.
+  [[nodiscard]] double median() const { return quantiles[quantiles.size() / 2]; }
   /// At most that many codes, the commonest first.
   [[nodiscard]] std::vector<std::size_t> commonest(std::size_t most) const;
   /// By Good and Turing, as many new rows have an unseen category as training rows had a lone one.

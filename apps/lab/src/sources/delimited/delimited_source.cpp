@@ -50,7 +50,7 @@ DelimitedSource::DelimitedSource(Input input, const ReadOptions& options,
       finder_(dialect_.layout.names, concat(file_.name(), ", line ", dialect_.layout.header_line)) {
 }
 
-/// Their number is fixed, so that what is said of a file does not depend on the threads.
+/// Reads a fixed number of chunks, so that messages do not depend on the thread count.
 void DelimitedSource::read_ahead() {
   constexpr std::size_t chunks_at_once = 6;
   try {
@@ -108,8 +108,8 @@ bool DelimitedSource::read_into(FrameBuilder& builder, std::span<const Request> 
   if (auto awaited = ahead_.empty() ? file_.next() : std::nullopt) {
     ahead_.push_back(std::move(*awaited));
   }
-  // Chunks are parsed side by side, on the guess that none starts inside a quoted cell, while one
-  // task reads the next ones, and another gathers the last. Those two are the longest, so go first.
+  // Chunks are parsed side by side, on the guess that none starts inside a quoted cell. Two longer
+  // tasks go first: one reads the next chunks, and one copies the previous batch into the builder.
   const double growth = std::exchange(growth_, file_.expected_growth());
   const std::vector<Chunk> chunks = std::exchange(ahead_, {});
   std::vector<std::optional<Part>> guesses(chunks.size());

@@ -56,7 +56,7 @@ private:
   ColumnFinder finder_;
   std::optional<Chunk> open_record_;
   DecimalMarks marks_;
-  double growth_ = 1;  ///< Expected of the rows that have been parsed, not of those read ahead.
+  double growth_ = 1;  ///< As expected one batch ago, since gathering runs a batch behind.
   bool has_rows_ = false;
   std::size_t first_empty_row_ = 0;
 };

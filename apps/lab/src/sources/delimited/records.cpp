@@ -18,7 +18,7 @@
 namespace ordkit::lab {
 namespace {
 
-/// Eight bytes at a time.
+/// Calls `visit` with each position of `letter`, in order. It tests eight bytes at a time.
 template <class Visit>
 void for_each_place_of(char letter, std::string_view text, const Visit& visit) {
   static_assert(std::endian::native == std::endian::little);

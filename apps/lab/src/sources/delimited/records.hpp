@@ -1,4 +1,4 @@
-// Splits text into records and cells, with libcsv.
+// Splits text into records and cells: plain lines directly, and all others with libcsv.
 #pragma once
 
 #include <functional>

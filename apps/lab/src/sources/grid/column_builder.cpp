@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "frame/features.hpp"
+
 namespace ordkit::lab {
 namespace {
 

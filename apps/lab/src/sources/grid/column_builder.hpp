@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frame/features.hpp"
+#include "frame/pages.hpp"
 #include "sources/source.hpp"
 #include "text/cells.hpp"
 #include "text/decimal_marks.hpp"
@@ -54,9 +54,6 @@ public:
   Column finish(DecimalMarks& marks) &&;
 
 private:
-  /// Longer digits are more than a double holds.
-  static constexpr double exact_below = 1e15;
-
   [[nodiscard]] bool is_taken_for_decimal(char mark) const {
     return mark == rules_.usual_mark &&
            (prefer_ != Prefer::grouped_numbers || rules_.stores_numbers);

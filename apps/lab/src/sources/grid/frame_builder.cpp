@@ -31,8 +31,8 @@ void FrameBuilder::append(FrameBuilder later) {
 }
 
 void FrameBuilder::gather(double growth) {
-  // Room that stays unused is never touched. The start of a file may mislead, so a long one is
-  // judged again later, while its rows are still few enough to move.
+  // The start of a file may mislead, so this reserves at most 64 times the rows so far. A longer
+  // file gets a 16th of the estimate, so that the last move copies only that share of its rows.
   while (growth > 64) growth /= 16;
   if (!columns_.empty() && rows() > columns_.front().capacity()) {
     reserve(static_cast<std::size_t>(static_cast<double>(rows()) * std::max(growth, 1.0)));

@@ -136,6 +136,7 @@ private:
     }
     const readstat_error_t error = parse.at(format_)(parser.get(), path_.c_str(), &pass);
     pass.failure.rethrow();
+    if (std::ferror(file.get()) != 0) throw_system_error("read", name());
     if (error == READSTAT_ERROR_CONVERT_BAD_STRING || error == READSTAT_ERROR_UNSUPPORTED_CHARSET) {
       throw Error(name(),
                   ": its text is not in the encoding that it was read in; name the right one, as "

@@ -1,4 +1,4 @@
-// These programs store a time as a count from their own epoch. Only its display format says so.
+// Stata, SPSS and SAS store a time as a count from an epoch. Only its display format says so.
 #pragma once
 
 #include <optional>

@@ -38,14 +38,29 @@ void refuse_numbers_as_labels(const std::string& name,
   }
 }
 
+std::set<double> distinct_values(const std::vector<double>& numbers) {
+  tsl::robin_set<double> seen;
+  for (const double number : numbers) {
+    if (!std::isnan(number)) seen.insert(number);
+  }
+  return {seen.begin(), seen.end()};
+}
+
+bool have_labels(const std::vector<double>& numbers, const std::map<double, std::string>& labels) {
+  tsl::robin_set<double> codes;
+  for (const auto& [code, label] : labels) codes.insert(code);
+  return std::ranges::all_of(
+      numbers, [&](double number) { return std::isnan(number) || codes.contains(number); });
+}
+
 /// In the order of their codes. A value without a label is named by its number.
-Categories labelled_categories(const std::vector<double>& numbers, const std::set<double>& distinct,
+Categories labelled_categories(const std::vector<double>& numbers,
                                const std::map<double, std::string>& labels) {
   Categories categories{.has_declared_order = true};
   for (const auto& [code, label] : labels) categories.value_labels.emplace(label, code);
   Interner names;
   tsl::robin_map<double, Code> category_of;
-  for (const double number : distinct) {
+  for (const double number : distinct_values(numbers)) {
     const auto label = labels.find(number);
     category_of[number] = names.code_of(label == labels.end() ? to_text(number) : label->second);
   }
@@ -54,14 +69,6 @@ Categories labelled_categories(const std::vector<double>& numbers, const std::se
   }
   categories.names = Dictionary(std::move(names).release());
   return categories;
-}
-
-std::set<double> distinct_values(const std::vector<double>& numbers) {
-  tsl::robin_set<double> seen;
-  for (const double number : numbers) {
-    if (!std::isnan(number)) seen.insert(number);
-  }
-  return {seen.begin(), seen.end()};
 }
 
 }  // namespace
@@ -93,16 +100,14 @@ Column Variable::column_of(const StoredValues& values, const LabelSet& labels, P
       numbers, [&](double number) { return !std::isnan(number) && blanked.contains(number); },
       missing_value);
 
-  const std::set<double> distinct = distinct_values(numbers);
-  const bool are_all_labelled = std::ranges::all_of(
-      distinct, [&](double number) { return labels.of_number.contains(number); });
+  const bool are_all_labelled = have_labels(numbers, labels.of_number);
   const bool labels_are_values = are_all_labelled && are_numbered_quantities(labels.of_number);
   const bool wants_numbers = prefer == Prefer::either ? !are_all_labelled : prefer != Prefer::text;
   if (wants_numbers && !labels_are_values) {
     if (are_all_labelled) refuse_numbers_as_labels(name, labels.of_number);
     return {name, Numbers{std::move(numbers)}};
   }
-  Categories categories = labelled_categories(numbers, distinct, labels.of_number);
+  Categories categories = labelled_categories(numbers, labels.of_number);
   if (labels_are_values) categories.value_labels.clear();
   return {name, std::move(categories)};
 }

@@ -1,4 +1,4 @@
-// One variable of such a file, and the column that its stored values make.
+// One variable of a Stata, SPSS or SAS file, and the column that its stored values make.
 #pragma once
 
 #include <map>

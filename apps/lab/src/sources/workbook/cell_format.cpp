@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "ordkit/text.hpp"
+#include "text/cells.hpp"
 #include "text/clock.hpp"
 #include "text/dates.hpp"
 
@@ -69,7 +70,7 @@ CellFormat CellFormat::built_in(std::size_t id) {
 
 std::string CellFormat::text_of(double value, double day_0) const {
   constexpr double longest_duration = 10'000;  // A larger one is a date that shows only its time.
-  const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
+  const bool is_whole = value == std::floor(value) && std::abs(value) < exact_below;
   switch (kind) {
     case Kind::percentage: return fmt::format("{:.15g}%", 100 * value);
     case Kind::clock:

@@ -26,7 +26,7 @@ struct Block {
   [[nodiscard]] RowValues combine(std::span<const Index> inputs, const double* slopes) const;
   /// out += X' values, for those inputs.
   void add_dots(std::span<const Index> inputs, const RowValues& values, double* out) const;
-  /// out += X_down' diag(factors) X_across.
+  /// out += X_down' diag(factors) X_across. For `Triangle::lower`, the two are the same inputs.
   void add_products(std::span<const Index> down, std::span<const Index> across,
                     const RowValues& factors, Triangle triangle, Eigen::Ref<MatrixXd> out) const;
 

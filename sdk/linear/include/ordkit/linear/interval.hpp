@@ -8,14 +8,14 @@ namespace ordkit::linear {
 
 /// A row of the highest level has no upper cut, and one of the lowest has no lower. Those are
 /// empty.
-struct Interval {
+struct CutPair {
   RowValues upper{}, lower{};
   bool has_one_width = false;  ///< upper - lower is the same in every row.
 };
 
 struct IntervalDerivatives {
   /// The last two are worked out only `with_third`.
-  IntervalDerivatives(Link link, const Interval& interval, bool with_third = false);
+  IntervalDerivatives(Link link, const CutPair& interval, bool with_third = false);
 
   RowValues log_p, by_upper, by_lower;
   RowValues upper_upper, lower_lower, upper_lower;  ///< Second derivatives, negated.
@@ -23,7 +23,7 @@ struct IntervalDerivatives {
   RowValues curvature_by_upper, curvature_by_lower;
 
 private:
-  void fill_logistic(const Interval& interval, bool with_third);
+  void fill_logistic(const CutPair& interval, bool with_third);
   void fill_row(Link link, Index row, double lower, double upper, bool with_third);
 };
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 #include <vector>
 
 #include "ordkit/linear/terms.hpp"
@@ -31,6 +33,14 @@ struct Layout {
     std::vector<Index> found;
     for (Index parameter = 0; parameter < size(); ++parameter) {
       if (input_of(parameter) == input) found.push_back(parameter);
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::vector<Index> parameters_of(std::span<const Index> inputs) const {
+    std::vector<Index> found;
+    for (const Index input : inputs) {
+      std::ranges::copy(parameters_of(input), std::back_inserter(found));
     }
     return found;
   }

@@ -13,8 +13,7 @@ namespace ordkit::trees {
 
 /// Byte 0 stands for a missing value, and byte b + 1 for bin b.
 struct BinnedRows {
-  /// With the two thresholds that part the missing values from all the rest, the bins' then fit
-  /// `Thresholds`.
+  /// n bins need n - 1 thresholds, and two more split off the missing values.
   static constexpr std::size_t most_bins = Thresholds::most - 1;
 
   BinnedRows(const EncodedRows& encoded, const Dataset& data, std::span<const std::size_t> order,

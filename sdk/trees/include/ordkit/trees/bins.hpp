@@ -44,7 +44,7 @@ public:
 
   explicit Thresholds(std::span<const float> increasing);
 
-  /// Anything, for NaN.
+  /// How many thresholds lie below `value`. Unspecified for NaN.
   [[nodiscard]] std::uint8_t count_below(float value) const {
     const std::size_t first = run * (below(value, pivots_.data()) % run);
     return static_cast<std::uint8_t>(first + below(value, &all_[first]));

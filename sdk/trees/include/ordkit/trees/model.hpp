@@ -265,9 +265,7 @@ public:
       }
       const std::span<double> q = out.row(row).first(tasks_.size());
       Method::exceedance({tasks_, scores.data(), against.data()}, q);
-      if (!std::ranges::is_sorted(q, std::greater{}) && all_finite(q)) {
-        std::ranges::sort(q, std::greater{});
-      }
+      sort_exceedance(q);
       probabilities_from_exceedance(q, out.row(row));
       out.ranks[row] = decision_.choose(out.row(row));
     });
