@@ -23,20 +23,30 @@ struct Method : Loss {
     }
   }
 
-  // One row's loss, and its first and second derivatives by each logit. A comparison of Reals gives
-  // 1 or 0.
+  // One row's loss, and its two derivatives by each logit. A comparison of Reals gives 1 or 0.
   static Real loss(const Logits<Real>& z, Real rank, std::span<Real> gradient,
                    std::span<Real> curvature) {
     Real sum = 0;
     for (std::size_t k = 0; k < z.size(); ++k) {
       const Real reaches = rank >= k;
-      const Real passes = rank > k;
       const Real p = z.sigmoid(k);
-      sum -= reaches * log(where(passes, p, p * z.odds_against(k)));
-      gradient[k] = reaches * (p - passes);
+      sum -= reaches * log(where(rank > k, p, p * z.odds_against(k)));
+      gradient[k] = reaches * (p - (rank > k));
       curvature[k] = reaches * p * (1 - p);
     }
     return sum;
+  }
+
+  // Optional: what to stop early on, in place of the loss, whose logarithms are slow.
+  static constexpr const char* error_name = "ranked probability score";
+  static Real error(const Logits<Real>& z, Real rank) {
+    Real q = 1;
+    Real sum = 0;
+    for (std::size_t k = 0; k < z.size(); ++k) {
+      q = q * z.sigmoid(k);
+      sum += (q - (rank > k)) * (q - (rank > k));
+    }
+    return sum / z.size();
   }
 
   // From a new row's logits to its P(y > k).
