@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <functional>
 
 #include "frame/features.hpp"
@@ -39,6 +40,19 @@ struct Pass {
   std::size_t first_row = 0;
   std::size_t most_rows = 0;  ///< 0 for all.
   CallbackFailure failure{};
+  std::size_t name_bytes = 1'024;
+
+  /// ReadStat points into Stata's fields of fixed width, which a damaged file may leave unended.
+  static int learn_name_bytes(readstat_metadata_t* metadata, void* self) {
+    const int release = readstat_get_file_format_version(metadata);
+    const std::size_t older = release < 110 ? 9 : 33;
+    static_cast<Pass*>(self)->name_bytes = release < 118 ? older : 129;
+    return READSTAT_HANDLER_OK;
+  }
+
+  [[nodiscard]] std::string_view name_of(const char* label_set) const {
+    return label_set == nullptr ? "" : std::string_view(label_set, strnlen(label_set, name_bytes));
+  }
 
   template <class Body>
   static int handle(void* self, const Body& body) {
@@ -53,15 +67,17 @@ struct Pass {
     readstat_set_variable_handler(
         parser, [](int, readstat_variable_t* found, const char* label_set, void* self) {
           bool is_wanted = true;
-          const int status = handle(
-              self, [&](Pass& pass) { is_wanted = pass.variable(*found, view_of(label_set)); });
+          const int status = handle(self, [&](Pass& pass) {
+            is_wanted = pass.variable(*found, pass.name_of(label_set));
+          });
           return is_wanted ? status : int{READSTAT_HANDLER_SKIP_VARIABLE};
         });
     if (label) {
       readstat_set_value_label_handler(
           parser, [](const char* label_set, readstat_value_t code, const char* text, void* self) {
-            return handle(self,
-                          [&](Pass& pass) { pass.label(view_of(label_set), code, view_of(text)); });
+            return handle(self, [&](Pass& pass) {
+              pass.label(pass.name_of(label_set), code, view_of(text));
+            });
           });
     }
     if (value) {
@@ -131,6 +147,9 @@ private:
     const InputFile file = open_input(path_);
     read_through(file.get(), parser.get());
     pass.attach_to(parser.get());
+    if (format_ == Format::stata) {
+      readstat_set_metadata_handler(parser.get(), Pass::learn_name_bytes);
+    }
     if (!options_.encoding.empty()) {
       readstat_set_file_character_encoding(parser.get(), options_.encoding.c_str());
     }
