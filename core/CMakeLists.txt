@@ -12,4 +12,6 @@ target_link_libraries(ordkit_core
   PUBLIC ordkit::interfaces
   PRIVATE Boost::headers nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})
 ordkit_compile_by_folder(ordkit_core)
+# It looks at every cell that passes, and g++ vectorises such loops only at -O3.
+set_source_files_properties(src/contracts.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 ordkit_publish(ordkit_core core)

@@ -280,7 +280,9 @@ void refuse_leftovers(CLI::App& app) {
     scopes.push_back(&app);
     for (CLI::App* scope : scopes) {
       for (const CLI::Option* option : scope->get_options()) {
-        for (const std::string& name : option->get_lnames()) valid.push_back("--" + name);
+        for (const std::string& name : option->get_lnames()) {
+          if (std::ranges::count(valid, "--" + name) == 0) valid.push_back("--" + name);
+        }
       }
     }
     throw UsageError(unknown_name("option", word, valid));

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +55,12 @@ public:
   /// Such as "tuned/trial 7/knn".
   [[nodiscard]] std::string child_path(std::string_view label, std::string_view name) const;
 
+  /// A composite passes its rows on as they are, and they need no second check.
+  void start_predicting(std::span<const double> features) { features_ = features; }
+  [[nodiscard]] bool is_predicting(std::span<const double> features) const {
+    return features.data() == features_.data() && features.size() == features_.size();
+  }
+
   /// For `Job::plugins_used`.
   void record_use() const;
 
@@ -73,6 +80,7 @@ private:
   std::string_view path_;
   double share_ = 1;
   const Dataset* data_ = nullptr;
+  std::span<const double> features_;
   std::atomic<double> done_ = 0;
 };
 

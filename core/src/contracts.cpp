@@ -10,10 +10,7 @@
 namespace ordkit {
 namespace {
 
-template <class T>
-std::span<T> output(T* items, std::size_t count) {
-  return {items, items == nullptr ? 0 : count};
-}
+using abi::span_or_empty;
 
 /// Counts without stopping early, which vectorises.
 template <class Range, class Test>
@@ -58,6 +55,12 @@ void check_codes(const Dataset& data) {
 
 }  // namespace
 
+void check_features(std::span<const double> features) {
+  if (any(features, [](double value) { return std::isinf(value); })) {
+    throw Error("was given an infinite feature");
+  }
+}
+
 void check_input(const Dataset& data, const Descriptor& component) {
   if (data.levels() < 2 || any(data.level_values, not_finite) ||
       std::ranges::adjacent_find(data.level_values, std::greater_equal{}) !=
@@ -66,9 +69,7 @@ void check_input(const Dataset& data, const Descriptor& component) {
   }
   if (data.rows() == 0 && component.learns) throw Error("has no rows to work on");
   if (any_outside(data.ranks, data.levels())) throw Error("was given a rank outside the scale");
-  if (any(data.features.cells(), [](double value) { return std::isinf(value); })) {
-    throw Error("was given an infinite feature");
-  }
+  check_features(data.features.cells());
   check_codes(data);
   if (any(data.costs.cells(), [](double cost) { return !(std::abs(cost) <= 1e100); })) {
     throw Error("needs costs of at most 1e100");
@@ -89,20 +90,20 @@ void check_input(const Dataset& data, const Descriptor& component) {
 
 void poison_output(const ordkit_batch& batch) {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  std::ranges::fill(output(batch.scores, batch.rows), nan);
-  std::ranges::fill(output(batch.cuts, batch.levels - 1), nan);
-  std::ranges::fill(output(batch.ranks, batch.rows), -1);
-  std::ranges::fill(output(batch.probabilities, batch.rows * batch.levels), nan);
+  std::ranges::fill(span_or_empty(batch.scores, batch.rows), nan);
+  std::ranges::fill(span_or_empty(batch.cuts, batch.levels - 1), nan);
+  std::ranges::fill(span_or_empty(batch.ranks, batch.rows), -1);
+  std::ranges::fill(span_or_empty(batch.probabilities, batch.rows * batch.levels), nan);
 }
 
 void check_output(const ordkit_batch& batch) {
-  if (any(output(batch.scores, batch.rows), not_finite)) {
+  if (any(span_or_empty(batch.scores, batch.rows), not_finite)) {
     throw Error("returned a score that is NaN or infinite");
   }
-  const auto cuts = output(batch.cuts, batch.levels - 1);
+  const auto cuts = span_or_empty(batch.cuts, batch.levels - 1);
   if (any(cuts, not_finite)) throw Error("returned a cut that is NaN or infinite");
   if (!std::ranges::is_sorted(cuts)) throw Error("returned cuts that decrease");
-  if (any_outside(output(batch.ranks, batch.rows), batch.levels)) {
+  if (any_outside(span_or_empty(batch.ranks, batch.rows), batch.levels)) {
     throw Error("returned a rank outside 0 to ", batch.levels - 1);
   }
   if (batch.probabilities != nullptr) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "ordkit/abi.h"
 #include "ordkit/host/descriptor.hpp"
@@ -9,6 +10,7 @@
 
 namespace ordkit {
 
+void check_features(std::span<const double> features);
 void check_input(const Dataset& data, const Descriptor& component);
 
 /// Fills the outputs with values that `check_output` refuses, so none can be left unwritten.

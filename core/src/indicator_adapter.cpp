@@ -62,12 +62,6 @@ void IndicatorAdapter::save(Writer& out) const {
   }
 }
 
-std::string IndicatorAdapter::attach_to(std::string_view component) const {
-  Writer out;
-  save(out);
-  return concat(component, out.bytes());
-}
-
 std::vector<std::string> IndicatorAdapter::feature_names(const Dataset& data) const {
   std::vector<std::string> names;
   for (std::size_t j = 0; j < columns_.size(); ++j) {

@@ -196,9 +196,8 @@ void Instance::predict(Call& caller, const ordkit_batch& batch) const {
                   batch.columns, " and ", batch.levels);
     }
     const std::span features(batch.features, batch.rows * batch.columns);
-    if (std::ranges::any_of(features, [](double value) { return std::isinf(value); })) {
-      throw Error("was given an infinite feature");
-    }
+    if (!caller.is_predicting(features)) check_features(features);
+    call.start_predicting(features);
     if (batch.rows == 0 && batch.cuts == nullptr) return;
     poison_output(batch);
     adapter_ ? run_adapted(call, batch) : run(call, batch);
@@ -251,20 +250,17 @@ std::string Instance::own_report() const {
 std::string Instance::save() const {
   Writer out;
   at_path(path_, [&] {
-    std::string state;
-    abi::call([&](ordkit_sink error) {
-      return plugin_->table.save(self_.get(), abi::sink_into(state), error);
-    });
-    out.write(plugin_->descriptor.name);
-    out.write(plugin_->descriptor.state_version);
-    out.write(parameters_);
+    out.write(plugin_->descriptor.name, plugin_->descriptor.state_version, parameters_);
     // A composite need not report its children.
     Json report = parts_.empty() ? Json() : parse_json(own_report());
     if (report.is_object()) report["plugins"] = parts_;
     out.write(report.is_object() ? dump_json(report) : own_report());
-    out.write(state);
+    out.write_from([&](ordkit_sink state) {
+      abi::call([&](ordkit_sink error) { return plugin_->table.save(self_.get(), state, error); });
+    });
   });
-  return adapter_ ? adapter_->attach_to(out.bytes()) : std::move(out).bytes();
+  if (adapter_) out.write(*adapter_);
+  return std::move(out).bytes();
 }
 
 std::string Instance::report() const {

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (size == 0) return 0;
   return fuzz::feed(bytes, size, [](std::string_view contents, const Job& job) {
     const lab::Model model = lab::Model::from_bytes(
-        lab::seal(contents.substr(1), contents[0] == 1 ? 1 : 2), job.context());
+        lab::seal(std::string(contents.substr(1)), contents[0] == 1 ? 1 : 2), job.context());
     Matrix rows(3, model.schema().size(), 0.5);
     std::ranges::fill(rows.row(1), -1e9);
     std::ranges::fill(rows.row(2), std::nan(""));

@@ -50,6 +50,35 @@ TEST(Thresholded, MappersShareScoresOnlyForTheSameRegressorAndRows) {
   EXPECT_EQ(host.job.seconds_saved(), once);
 }
 
+TEST(Thresholded, ALongTableNeedsFewerFoldsUnlessALevelIsRareOrRowsAreGrouped) {
+  const auto folds_fitted = [](const Rows& rows) {
+    const double found =
+        scalar(mapper_report(*fit("ridge+exact", rows)), "mean cost with plain rounding");
+    std::vector<Fold> folds = inner_folds(rows.data(), context()).folds;
+    std::ranges::reverse(folds);
+    double error = 0;
+    double count = 0;
+    for (std::size_t f = 0; f < folds.size(); ++f) {
+      const Subset train(rows.data(), folds[f].train);
+      const Subset test(rows.data(), folds[f].test);
+      const auto ranks = fit_component<OrdinalModel>("ridge+round", train.data(), context())
+                             ->predict(test.data().features, context())
+                             .ranks;
+      error += mean_error(test.data().ranks, ranks) * static_cast<double>(ranks.size());
+      count += static_cast<double>(ranks.size());
+      if (std::abs(error / count - found) < 1e-9) return f + 1;
+    }
+    return std::size_t{0};
+  };
+  Rows rows = synthetic(60'000, 2, 3, 1, 0.5);
+  EXPECT_EQ(folds_fitted(rows), 2);
+  Rows grouped = rows;
+  for (std::int64_t i = 0; i < 60'000; ++i) grouped.groups.push_back(i % 50);
+  EXPECT_EQ(folds_fitted(grouped), 5);
+  std::replace(rows.ranks.begin() + 300, rows.ranks.end(), 2, 1);
+  EXPECT_EQ(folds_fitted(rows), 5);
+}
+
 TEST(Thresholded, RoundAndColumnNeedNoFolds) {
   const Host host;
   const Rows rows = Rows::of_scores({10, 20, 30, 40}, {0, 0, 1, 2}, 3);

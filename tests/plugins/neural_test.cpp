@@ -4,6 +4,7 @@
 #include "neural/src/pass.hpp"
 #include "ordkit/neural.hpp"
 #include "ordkit/simd/functions.hpp"
+#include "ordkit/simd/gradient_check.hpp"
 #include "support/host.hpp"
 #include "support/reports.hpp"
 #include "support/rows.hpp"

@@ -43,6 +43,31 @@ struct Case {
   Host host;
 };
 
+TEST(OrderedLogit, RareCategoriesGetWhatTheirIndicatorsGetAsNumbers) {
+  constexpr std::size_t categories = 60;
+  Rows coded = synthetic(3'000, 3, 4, 1, 1);
+  coded.declare_category(1, categories);
+  Rows spread(Matrix(3'000, categories), coded.ranks, 4);
+  for (std::size_t i = 0; i < 3'000; ++i) {
+    coded.features(i, 1) = static_cast<double>(i % categories);
+    spread.features(i, i % categories) = 1;
+    spread.features(i, 0) = coded.features(i, 0);
+    coded.features(i, 2) = 0;
+  }
+  const auto coefficients = [](const Rows& rows) {
+    return table_rows(
+        report_of(*fit_component<OrdinalModel>("ordered-logit", rows.data(), context())),
+        "coefficients");
+  };
+  const Json sparse = coefficients(coded);
+  const Json dense = coefficients(spread);
+  ASSERT_EQ(dense.size(), categories);
+  for (std::size_t j = 0; j < categories; ++j) {
+    expect_close(sparse.at(j)[1], dense[j][1]);
+    expect_close(sparse.at(j)[2], dense[j][2]);
+  }
+}
+
 class EachCase : public testing::TestWithParam<std::string> {};
 
 TEST_P(EachCase, OrderedLogitMatchesClm) {

@@ -74,8 +74,8 @@ TEST(Knn, EqualsANaiveSearchAtEveryInstructionSet) {
                  ",scale=", std::array{"zscore", "minmax", "none"}[scale], ")");
       const std::vector<double> found = scores(spec, rows, queries, host.context());
       const EncodedRows encoded(rows.data(), Encoding::linear, static_cast<Scaling>(scale));
-      const Matrix points = encoded.encoder().encode(rows.features);
-      const Matrix scaled = encoded.encoder().encode(queries);
+      const Matrix points = inputs_of(encoded.encoder(), rows.features);
+      const Matrix scaled = inputs_of(encoded.encoder(), queries);
       for (std::size_t q = 0; q < queries.rows(); ++q) {
         ASSERT_NEAR(found[q], naive_knn(rows, points, scaled.row(q), k, p, uniform), 1e-9)
             << set << " " << spec;

@@ -134,7 +134,7 @@ TEST(EncodedRows, MissingIsFlaggedAndUnseenIsAverage) {
   for (const InputInfo& input : encoded.describe()) names.push_back(input.name);
   EXPECT_THAT(names, testing::ElementsAre("x1", "x1=(missing)", "x2=c0", "x2=c2", "x2=(missing)"));
   const Matrix inputs =
-      encoded.encoder().encode(Matrix(3, 2, {missing, 2, 7, 1, 7, ORDKIT_UNSEEN}));
+      inputs_of(encoded.encoder(), Matrix(3, 2, {missing, 2, 7, 1, 7, ORDKIT_UNSEEN}));
   EXPECT_THAT(inputs.row(0), testing::ElementsAre(2, 0.75, -0.5, 0.75, -0.25));
   EXPECT_THAT(inputs.row(1), testing::ElementsAre(7, -0.25, 0, 0, 0));
   EXPECT_THAT(inputs.row(2), testing::ElementsAre(7, -0.25, 0, 0, 0));
@@ -145,7 +145,7 @@ TEST(EncodedRows, OnlyOutliersThatRuleTheVarianceAreClipped) {
     Rows rows = synthetic(size + 30, 2, 3, random.next());
     for (std::size_t i = 0; i < rows.ranks.size(); ++i) rows.features(i, 1) = i % 25 == 0 ? 1 : 0;
     const auto encoded = [&](Encoding encoding) {
-      return EncodedRows(rows.data(), encoding).encoder().encode(rows.features);
+      return inputs_of(EncodedRows(rows.data(), encoding).encoder(), rows.features);
     };
     const Matrix clean = Scaler(rows.data()).apply(rows.features);
     EXPECT_EQ(encoded(Encoding::linear), clean);
@@ -167,7 +167,7 @@ TEST(Encoder, OpensWhatAScalerSaved) {
   out.write(scaler);
   Reader in(out.bytes(), {.columns = 3, .levels = 3});
   const Matrix queries(1, 3, {missing, 1e9, -2});
-  EXPECT_EQ(Encoder(in).encode(queries), scaler.apply(queries));
+  EXPECT_EQ(inputs_of(Encoder(in), queries), scaler.apply(queries));
   EXPECT_TRUE(in.at_end());
 }
 

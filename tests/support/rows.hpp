@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ordkit/sdk/encoder.hpp"
 #include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/random.hpp"
 
@@ -84,6 +85,11 @@ inline Rows synthetic(std::size_t rows, std::size_t columns, std::size_t levels,
     ranks.push_back(static_cast<Rank>(std::clamp((latent + 2) / 4 * count, 0.0, count - 1)));
   }
   return {std::move(features), std::move(ranks), levels};
+}
+
+inline Matrix inputs_of(const Encoder& encoder, MatrixView rows) {
+  const auto cells = encoder.encode<double>(rows);
+  return {rows.rows(), encoder.width(), std::vector(cells.begin(), cells.end())};
 }
 
 inline double mean_error(std::span<const Rank> truth, std::span<const Rank> predicted) {

@@ -1,5 +1,6 @@
 """Any library's frames and series as pandas has them, with their names, types and orders."""
 
+from importlib.util import find_spec
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -16,6 +17,9 @@ def _nanoseconds(interval: Any) -> int | None:
 
 def _pandas_series(series: nw.Series[Any], dtype: Any) -> pd.Series:
     """``dtype`` is the source's own, since collecting a lazy frame may forget an enum."""
+    if dtype == nw.String and find_spec("pyarrow") is not None:
+        # This makes no Python object for each cell.
+        return pd.Series(series.to_arrow().to_pandas(), name=series.name or None)
     if dtype == nw.Decimal:
         series = series.cast(nw.Float64)
     values: Any = series.to_list() if dtype.is_nested() else series.to_numpy()

@@ -30,8 +30,14 @@ public:
         used_(find_extension<ordkit_used_columns>(&host, ORDKIT_USED_COLUMNS)),
         levels_(levels) {}
 
-  void save(Writer& out) const final { out.write(collect(save_)); }
-  [[nodiscard]] Report report() const final { return Report::from_json(collect(report_)); }
+  void save(Writer& out) const final {
+    out.write_from([&](ordkit_sink state) { ask(save_, state); });
+  }
+  [[nodiscard]] Report report() const final {
+    std::string json;
+    ask(report_, sink_into(json));
+    return Report::from_json(std::move(json));
+  }
   [[nodiscard]] bool uses(std::size_t column) const noexcept final {
     return used_ == nullptr || used_->uses(self_.get(), column) != 0;
   }
@@ -51,10 +57,8 @@ protected:
 private:
   using Write = decltype(ordkit_host::save);
 
-  [[nodiscard]] std::string collect(Write function) const {
-    std::string bytes;
-    call([&](ordkit_sink error) { return function(self_.get(), sink_into(bytes), error); });
-    return bytes;
+  void ask(Write function, ordkit_sink out) const {
+    call([&](ordkit_sink error) { return function(self_.get(), out, error); });
   }
 
   std::unique_ptr<void, void (*)(void*)> self_;

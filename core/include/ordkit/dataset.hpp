@@ -90,6 +90,10 @@ struct Dataset {
   [[nodiscard]] std::string level_label(std::size_t level) const {
     return level_labels.empty() ? to_text(level_values[level]) : level_labels[level];
   }
+  /// Of the cut between two levels, such as "low | mid".
+  [[nodiscard]] std::string cut_label(std::size_t below, std::size_t above) const {
+    return concat(level_label(below), " | ", level_label(above));
+  }
 };
 
 namespace abi {
@@ -100,7 +104,7 @@ const T* pointer_or_null(std::span<const T> items) {
 }
 
 template <class T>
-std::span<const T> span_or_empty(const T* items, std::size_t count) {
+std::span<T> span_or_empty(T* items, std::size_t count) {
   return {items, items == nullptr ? 0 : count};
 }
 

@@ -58,13 +58,21 @@ public:
     append(std::ranges::data(items), std::ranges::size(items) * sizeof(*std::ranges::data(items)));
   }
 
+  /// A string that `produce(sink)` gives in pieces, without a copy of it on the way.
+  template <class Produce>
+  void write_from(const Produce& produce) {
+    write(std::size_t{0});
+    const std::size_t start = bytes_.size();
+    produce(abi::sink_into(bytes_));
+    const std::size_t count = bytes_.size() - start;
+    std::memcpy(&bytes_[start - sizeof count], &count, sizeof count);
+  }
+
   [[nodiscard]] const std::string& bytes() const& { return bytes_; }
   [[nodiscard]] std::string bytes() && { return std::move(bytes_); }
 
 private:
-  void append(const void* bytes, std::size_t count) {
-    bytes_.append(static_cast<const char*>(bytes), count);
-  }
+  void append(const void* bytes, std::size_t count) { abi::append(bytes_, bytes, count); }
 
   std::string bytes_;
 };

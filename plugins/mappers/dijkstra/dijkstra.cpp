@@ -130,7 +130,7 @@ private:
     for (std::size_t k = 0; k < found.cuts.size(); ++k) {
       if (found.cuts[k] == cut_at(data.level_values, k, grid.offsets().front()) ||
           found.cuts[k] == cut_at(data.level_values, k, grid.offsets().back())) {
-        on_edge.push_back(concat(data.level_label(k), " | ", data.level_label(k + 1)));
+        on_edge.push_back(data.cut_label(k, k + 1));
       }
     }
     found.report.scalar("cuts on the grid's edge", on_edge.size());

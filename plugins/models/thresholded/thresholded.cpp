@@ -27,8 +27,22 @@ struct HeldOut {
   }
 };
 
+/// On a long table, fewer folds give the cuts enough scores, unless these would miss some groups.
+Split folds_for_cuts(const Dataset& data, const Context& context) {
+  constexpr std::size_t enough_in_all = 20'000;
+  constexpr std::size_t enough_of_a_level = 500;
+  std::vector<std::size_t> counts(data.levels());
+  for (std::size_t i = 0; i < data.rows(); ++i) ++counts[data.rank(i)];
+  std::erase(counts, 0);
+  const std::size_t enough =
+      std::max(enough_in_all, enough_of_a_level * data.rows() / std::ranges::min(counts));
+  Split split = inner_folds(data, context);
+  if (data.rows() <= enough || !data.groups.empty()) return split;
+  return folds_holding_out(enough, std::move(split));
+}
+
 HeldOut out_of_fold(const std::string& regressor, const Dataset& data, const Context& context) {
-  const Split split = inner_folds(data, context);
+  const Split split = folds_for_cuts(data, context);
   std::vector<std::vector<double>> scores(split.folds.size());
   context.parallel_for(scores.size(), [&](std::size_t f) {
     const auto fitted = fit_fold<Regressor>(regressor, data, split, f, context);

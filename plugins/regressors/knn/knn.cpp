@@ -110,12 +110,8 @@ public:
   void predict_into(MatrixView features, std::span<double> scores,
                     const Context& context) const override {
     context.parallel_chunks(features.rows(), Index::batch, [&](std::size_t begin, std::size_t end) {
-      const std::size_t width = encoder_.width();
-      ScratchVector<double> queries((end - begin) * width);
-      for (std::size_t i = begin; i < end; ++i) {
-        encoder_.write(features.row(i), queries.data() + (i - begin) * width);
-      }
-      const auto found = index_.search({queries.data(), end - begin, width}, k_);
+      const auto queries = encoder_.encode<double>(features.slice(begin, end));
+      const auto found = index_.search({queries.data(), end - begin, encoder_.width()}, k_);
       for (std::size_t i = begin; i < end; ++i) {
         scores[i] = votes_.mean_level(found[i - begin], k_, weighting_);
       }

@@ -1,1 +1,1 @@
-ordkit_add_plugin(ridge ridge.cpp LINK Eigen3::Eigen)
+ordkit_add_plugin(ridge ridge.cpp TUNED LINK Eigen3::Eigen ordkit::simd)

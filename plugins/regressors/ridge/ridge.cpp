@@ -1,5 +1,7 @@
 // Ridge regression on `Encoding::linear` inputs: minimises sum w (v - b - x.beta)^2 + l2 |beta|^2.
 // Hoerl and Kennard (1970).
+#include "ordkit/simd/simd.hpp"  // Before Eigen: it brings in the intrinsics without false warnings.
+
 #include <Eigen/Cholesky>
 #include <cmath>
 #include <numeric>
@@ -128,12 +130,14 @@ public:
   void save(Writer& out) const override { out.write(encoder_, intercept_, beta_); }
 
   void predict_into(MatrixView features, std::span<double> scores,
-                    const Context& /*context*/) const override {
-    ScratchVector<double> x(beta_.size());
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      encoder_.write(features.row(i), x.data());
-      scores[i] = std::inner_product(x.begin(), x.end(), beta_.begin(), intercept_);
-    }
+                    const Context& context) const override {
+    context.parallel_chunks(scores.size(), 512, [&](std::size_t begin, std::size_t end) {
+      ScratchVector<double> x(beta_.size());
+      for (std::size_t i = begin; i < end; ++i) {
+        encoder_.write(features.row(i), x.data());
+        scores[i] = std::transform_reduce(x.begin(), x.end(), beta_.begin(), intercept_);
+      }
+    });
   }
 
   [[nodiscard]] Report report() const override { return report_; }

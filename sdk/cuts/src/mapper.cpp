@@ -10,8 +10,8 @@ std::vector<Report::Row> cut_rows(const Dataset& data, std::span<const double> c
   std::vector<Report::Row> rows;
   for (std::size_t k = 0; k < cuts.size(); ++k) {
     const double low = data.level_values[k];
-    rows.push_back({concat(data.level_label(k), " | ", data.level_label(k + 1)), cuts[k],
-                    (cuts[k] - low) / (data.level_values[k + 1] - low)});
+    rows.push_back(
+        {data.cut_label(k, k + 1), cuts[k], (cuts[k] - low) / (data.level_values[k + 1] - low)});
   }
   return rows;
 }

@@ -1,5 +1,6 @@
 #include "ordkit/linear/block.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace ordkit::linear {
@@ -28,7 +29,28 @@ void add_some_dots(const MatrixXd& x, const Index* inputs, const RowValues* valu
   }
 }
 
+/// out += X_down' diag(factors) x_input. `dots` is X_down' factors.
+void add_sparse_products(const Block& block, Index input, std::span<const Index> down,
+                         const RowValues& factors, const double* dots, double* out) {
+  const SparseInput& sparse = block.sparse[input];
+  for (std::size_t k = 0; k < down.size(); ++k) out[k] += sparse.usual * dots[k];
+  for (const Index row : sparse.other_rows) {
+    const double extra = factors[row] * (block.x(row, input) - sparse.usual);
+    for (std::size_t k = 0; k < down.size(); ++k) out[k] += extra * block.x(row, down[k]);
+  }
+}
+
 }  // namespace
+
+void Block::note_if_sparse(Index input, double usual) {
+  if (24 * (x.col(input).array() != usual).count() > size()) return;
+  SparseInput found{.is_noted = true, .usual = usual};
+  for (Index row = 0; row < size(); ++row) {
+    if (x(row, input) != usual) found.other_rows.push_back(static_cast<std::uint16_t>(row));
+  }
+  sparse.resize(static_cast<std::size_t>(x.cols()));
+  sparse[input] = std::move(found);
+}
 
 RowValues Block::combine(std::span<const Index> inputs, const double* slopes) const {
   RowValues sum = RowValues::Zero(size());
@@ -54,8 +76,22 @@ void Block::add_products(std::span<const Index> down, std::span<const Index> acr
   const auto at = [&](std::size_t i, std::size_t j) {
     return out.data() + i + static_cast<Index>(j) * out.outerStride();
   };
+  const auto is_sparse = [&](Index input) { return !sparse.empty() && sparse[input].is_noted; };
+  std::vector<double> dots;
   for (std::size_t first = 0; first < across.size(); first += tile_width) {
     const std::size_t width = std::min(tile_width, across.size() - first);
+    if (std::ranges::all_of(across.subspan(first, width), is_sparse)) {
+      if (dots.empty()) {
+        dots.resize(down.size());
+        add_dots(down, factors, dots.data());
+      }
+      for (std::size_t j = first; j < first + width; ++j) {
+        const std::size_t begin = triangle == Triangle::lower ? j : 0;
+        add_sparse_products(*this, across[j], down.subspan(begin), factors, dots.data() + begin,
+                            at(begin, j));
+      }
+      continue;
+    }
     for (std::size_t r = 0; r < width; ++r) values[r] = factors * x.col(across[first + r]).array();
     // Whole tiles from the bottom up, and then what is left above them.
     std::size_t end = down.size();

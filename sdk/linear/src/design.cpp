@@ -126,6 +126,7 @@ void Design::fill_blocks(const Context& context) {
     for (Index j = first_product; j < width; ++j) {
       const auto [origin, factor] = label(j).scale;
       block.x.col(j) = (block.x.col(j).array() - origin) * factor;
+      if (label(j).is_indicator) block.note_if_sparse(j, -origin * factor);
     }
     block.add_products(all, all, block.weights, Triangle::lower, total);
   };
@@ -164,7 +165,7 @@ void Design::keep_independent(std::initializer_list<Role> roles) {
 }
 
 std::string Design::cut_name(Index cut) const {
-  return concat(data().level_label(present[cut]), " | ", data().level_label(present[cut + 1]));
+  return data().cut_label(present[cut], present[cut + 1]);
 }
 
 Equation Design::equation(Link link, const VectorXd& parameters) const {

@@ -8,7 +8,7 @@
 #include "adamw.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "ordkit/sdk/levels.hpp"
-#include "ordkit/simd/losses.hpp"
+#include "ordkit/simd/gradient_check.hpp"
 #include "pass.hpp"
 
 namespace ordkit::neural {
@@ -38,7 +38,7 @@ public:
       encoded.write_continuous(i, continuous_.data() + i * width_);
     }
     std::vector<float> logits(network.logits());
-    head.start(simd::prior_exceedance(data), logits);
+    head.start(prior_exceedance(data), logits);
     network.initialise(logits, random_);
     training_curve_.reserve(epochs_);
     held_out_curve_.reserve(epochs_);

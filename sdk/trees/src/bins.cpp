@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -58,10 +59,24 @@ Bins Bins::of(std::span<const float> values, std::size_t most) {
   return bins;
 }
 
-Thresholds::Thresholds(std::span<const float> increasing) {
+Thresholds::Thresholds(std::span<const float> increasing) : count_(increasing.size()) {
   all_.fill(std::numeric_limits<float>::infinity());
   std::ranges::copy(increasing, all_.begin());
   for (std::size_t i = 0; i < run; ++i) pivots_[i] = all_[run * i + run - 1];
+}
+
+void Thresholds::count_below(std::span<const float> values, std::int32_t* counts) const {
+  if (count_ > 6 * simd::lanes) {
+    std::ranges::transform(values, counts, [&](float value) { return count_below(value); });
+    return;
+  }
+  // So few, as each column of a wide table has, are sooner all tried on a vector of values.
+  for (std::size_t i = 0; i < values.size(); i += simd::lanes) {
+    const simd::Floats some = simd::load(&values[i]);
+    simd::Ints below{};
+    for (const float threshold : std::span(all_).first(count_)) below -= some > threshold;
+    std::memcpy(counts + i, &below, sizeof below);
+  }
 }
 
 }  // namespace ordkit::trees

@@ -146,10 +146,7 @@ void Ensemble::each_row(MatrixView features, const Context& context, const UseRo
   const std::size_t padded = padded_outputs(held_.outputs);
   context.parallel_chunks(
       features.rows(), Sweep::block_rows, [&](std::size_t begin, std::size_t end) {
-        ScratchVector<float> cells((end - begin) * features.columns());
-        for (std::size_t i = begin; i < end; ++i) {
-          encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
-        }
+        const auto cells = encoder_.encode<float>(features.slice(begin, end));
         const Rows rows(cells, end - begin);
         ScratchVector<double> scores(rows.count * padded);
         if (padded == 1) add_up<1>(rows, scores);

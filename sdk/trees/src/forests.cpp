@@ -66,10 +66,7 @@ void Forests::each_row(MatrixView features, const Context& context, const UseRow
   const std::size_t chunk =
       std::clamp<std::size_t>(features.rows() / context.threads() + 1, 64, 8'192);
   context.parallel_chunks(features.rows(), chunk, [&](std::size_t begin, std::size_t end) {
-    ScratchVector<float> cells((end - begin) * features.columns());
-    for (std::size_t i = begin; i < end; ++i) {
-      encoder_.write(features.row(i), cells.data() + (i - begin) * features.columns());
-    }
+    const auto cells = encoder_.encode<float>(features.slice(begin, end));
     const Rows rows(cells, end - begin);
     for (std::size_t forest = 0; forest * trees_each_ < trees_.size(); ++forest) {
       ScratchVector<double> totals =

@@ -89,30 +89,31 @@ std::optional<Sweep> Sweep::of(std::span<const Tree> trees, std::size_t columns)
 
 Sweep::Block Sweep::prepare(const Rows& rows) const {
   Block block(2 * columns_.size());
+  const std::size_t count = rows.count;
+  const std::size_t step = rows.columns;
+  std::array<float, block_rows> cells{};
+  std::array<std::int32_t, block_rows> places{};
   for (std::size_t c = 0; c < columns_.size(); ++c) {
     const auto& [feature, holds_categories, thresholds] = columns_[c];
-    const float* const cells = rows.cells + feature;
-    const std::size_t count = rows.count;
-    const std::size_t step = rows.columns;
+    const float* const column = rows.cells + feature;
+    for (std::size_t i = 0; i < count; ++i) cells[i] = column[i * step];
     Bytes& first = block[2 * c];
     Bytes& second = block[2 * c + 1];
     if (holds_categories) {
       // Which byte of a set holds the category, and its bit there.
       for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t bit = category_bit(cells[i * step]);
+        const std::uint32_t bit = category_bit(cells[i]);
         first[i] = static_cast<std::uint8_t>(bit / 8);
         second[i] = static_cast<std::uint8_t>(1U << (bit % 8));
       }
       continue;
     }
+    thresholds.count_below(std::span(cells).first(simd::round_up(count)), places.data());
     for (std::size_t i = 0; i < count; ++i) {
-      first[i] = thresholds.count_below(cells[i * step]) ^ sign_bit;
-    }
-    second = first;
-    for (std::size_t i = 0; rows.has_missing && i < count; ++i) {
-      const bool is_missing = std::isnan(cells[i * step]);
-      first[i] = is_missing ? sign_bit : first[i];
-      second[i] = is_missing ? sign_bit - 1 : second[i];
+      const bool is_missing = std::isnan(cells[i]);
+      const auto place = static_cast<std::uint8_t>(places[i] ^ sign_bit);
+      first[i] = is_missing ? sign_bit : place;
+      second[i] = is_missing ? sign_bit - 1 : place;
     }
   }
   return block;

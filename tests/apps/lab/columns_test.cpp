@@ -1,5 +1,6 @@
 // Which kind a column is given, and how new rows are read as that kind.
 #include "ordkit/lab/model.hpp"
+#include "support/property.hpp"
 #include "support/reading.hpp"
 #include "support/tables.hpp"
 
@@ -241,6 +242,28 @@ TEST(Columns, AModelKeepsASummaryOfEach) {
   const std::vector<double> sampled = lab::ColumnSummary::of({"x", cycle}, {}).quantiles;
   EXPECT_THAT((std::array{sampled[0], sampled[10], sampled[20]}),
               ElementsAre(-5, DoubleNear(10, 1), 20));
+}
+
+TEST(Columns, QuantilesAreThoseOfTheSortedRowsRepeatedByWeight) {
+  for_all(200, 300, [](Random& random, std::size_t size) {
+    const std::size_t shape = random.below(4);
+    lab::Numbers column;
+    std::vector<double> weights;
+    std::vector<double> repeated;
+    while (weights.size() <= size) {
+      const double z = random.normal();
+      const double value = std::array{z, std::round(z), std::exp(30 * z), 3e307 * z}[shape];
+      column.values.push_back(value);
+      weights.push_back(static_cast<double>(1 + random.below(3)));
+      repeated.insert(repeated.end(), static_cast<std::size_t>(weights.back()), value);
+    }
+    std::ranges::sort(repeated);
+    std::vector<double> expected{repeated.front()};
+    for (std::size_t q = 1; q <= 20; ++q) {
+      expected.push_back(repeated[(q * repeated.size() + 19) / 20 - 1]);
+    }
+    EXPECT_EQ(lab::ColumnSummary::of({"x", column}, weights).quantiles, expected);
+  });
 }
 
 TEST(Columns, AMillionCategoriesAreTheMost) {

@@ -197,10 +197,11 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
     std::ranges::move(comparisons, std::back_inserter(results["comparisons"]));
   }
   const Json summary = summarise(results["comparisons"], plan);
+  const std::string summary_json = dump_json(summary);
   results["summary"] = summary;
   if (plan.repeats > 1 || summary["data_sets"] > 1) {
     page["summary"] = summary;
-    outcome.summary = dump_json(summary);
+    outcome.summary = summary_json;
   }
 
   const auto write = [&](const char* name, std::string_view bytes) {
@@ -210,8 +211,8 @@ ExperimentOutcome run_experiment(const fs::path& file, const ExperimentOptions& 
   };
   write("results.json", dump_json(results) + '\n');
   write("results.csv", results_csv(results["comparisons"], plan.metrics));
-  write("results.md", summary_markdown(dump_json(summary)));
-  write("results.tex", summary_latex(dump_json(summary)));
+  write("results.md", summary_markdown(summary_json));
+  write("results.tex", summary_latex(summary_json));
   write("report.html", html_report(dump_json(page)));
   write("manifest.json", provenance + '\n');
   return outcome;

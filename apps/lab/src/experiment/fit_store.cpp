@@ -127,7 +127,7 @@ void FitStore::save(const fs::path& file, const std::string& spec, const FoldRes
   write_strings(out, messages(Severity::warning));
   write_strings(out, messages(Severity::note));
   out.write(result.to_bytes());
-  write_file(file, seal(out.bytes()));
+  write_file(file, seal(std::move(out).bytes()));
 }
 
 FoldResult FitStore::get(const std::string& spec, std::size_t fold, const Context& context) {

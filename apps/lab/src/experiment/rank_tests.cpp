@@ -5,12 +5,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "ordkit/lab/frame.hpp"
+
 namespace ordkit::lab {
 namespace {
 
 std::vector<std::size_t> ascending_order(std::span<const double> values) {
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::vector<std::size_t> order = all_rows(values.size());
   std::ranges::sort(order, {}, [&](std::size_t i) { return values[i]; });
   return order;
 }

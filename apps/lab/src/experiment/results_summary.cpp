@@ -9,6 +9,7 @@
 #include "experiment/rank_tests.hpp"
 #include "ordkit/lab/compare.hpp"
 #include "ordkit/sdk/subset.hpp"
+#include "serve/bootstrap.hpp"
 
 namespace ordkit::lab {
 namespace {
@@ -22,9 +23,7 @@ Json mean_and_deviation(const std::vector<double>& values) {
   const double mean =
       std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   if (values.size() == 1) return {{"mean", mean}};
-  double squares = 0;
-  for (const double value : values) squares += std::pow(value - mean, 2);
-  return {{"mean", mean}, {"sd", std::sqrt(squares / static_cast<double>(values.size() - 1))}};
+  return {{"mean", mean}, {"sd", standard_deviation(values)}};
 }
 
 /// From a list of {spec: score}, each model's scores. One that lacks any of them is left out.

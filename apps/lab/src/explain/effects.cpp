@@ -10,7 +10,6 @@
 #include <set>
 
 #include "explain/sample.hpp"
-#include "frame/features.hpp"
 #include "ordkit/lab/confidence.hpp"
 #include "ordkit/sdk/moments.hpp"
 #include "ordkit/sdk/subset.hpp"

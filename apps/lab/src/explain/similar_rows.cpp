@@ -64,6 +64,7 @@ std::vector<double> distances_from(const Model& model, std::span<const double> r
   double total = 0;
   for (std::size_t j = 0; j < row.size(); ++j) {
     const double weight = is_blind ? 1 : influence[j];
+    if (weight == 0) continue;
     for (std::size_t i = 0; i < gaps.size(); ++i) {
       gaps[i] = difference(model.summaries()[j], row[j], others(i, j));
     }

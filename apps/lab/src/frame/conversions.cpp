@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "frame/features.hpp"
 #include "frame/number_column.hpp"
 #include "text/cells.hpp"
 

@@ -1,15 +1,11 @@
 // From a frame's columns to the rows of doubles that components take.
 #pragma once
 
-#include <limits>
-
 #include "ordkit/context.hpp"
 #include "ordkit/lab/frame.hpp"
 #include "ordkit/matrix.hpp"
 
 namespace ordkit::lab {
-
-inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
 
 inline double as_feature(Code code) {
   if (code >= 0) return code;

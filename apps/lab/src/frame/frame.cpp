@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "text/cells.hpp"

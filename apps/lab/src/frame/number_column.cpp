@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "frame/conversions.hpp"
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
+#include "text/decimal_marks.hpp"
 #include "text/quantities.hpp"
 
 namespace ordkit::lab {
@@ -128,8 +128,6 @@ private:
   }
 
   [[nodiscard]] DecimalMark decimal_mark() const {
-    constexpr std::string_view remedy =
-        "; say with --decimal whether the decimal mark is the point or the comma";
     if (declared_ != DecimalMark::detect) return declared_;
     const Entry* const needs_comma = first([](const Entry& entry) { return !entry.by_point; });
     const Entry* const needs_point = first([](const Entry& entry) { return !entry.by_comma; });
@@ -163,7 +161,8 @@ private:
       return is_trained || are_amounts ? has_mark(entry) : entry.has(is_comma_usual ? '.' : ',');
     });
     if (doubtful != nullptr) {
-      throw Error(cell(*doubtful), " could be a decimal or a number of thousands", remedy);
+      throw Error(cell(*doubtful), " could be a decimal or a number of thousands",
+                  decimal_mark_remedy);
     }
     return usual;
   }

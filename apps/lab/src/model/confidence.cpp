@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 
 namespace ordkit::lab {

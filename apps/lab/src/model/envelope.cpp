@@ -16,12 +16,13 @@ std::uint64_t checksum_of(std::string_view contents, std::uint32_t format) {
 
 }  // namespace
 
-std::string seal(std::string_view contents, std::uint32_t format) {
+std::string seal(std::string contents, std::uint32_t format) {
   Writer header;
   header.write(format);
   header.write(checksum_of(contents, format));
   header.write(contents.size());
-  return concat(model_magic, header.bytes(), contents);
+  contents.insert(0, concat(model_magic, header.bytes()));
+  return contents;
 }
 
 Unsealed unseal(std::string_view file) {

@@ -10,7 +10,7 @@ namespace ordkit::lab {
 inline constexpr std::string_view model_magic{"ordkit\x1a\0", 8};
 inline constexpr std::uint32_t model_format = 2;
 
-std::string seal(std::string_view contents, std::uint32_t format = model_format);
+std::string seal(std::string contents, std::uint32_t format = model_format);
 
 struct Unsealed {
   std::uint32_t format = 0;

@@ -45,11 +45,11 @@ std::string migrate_format_1(std::string_view contents) {
   out.write(in.text());                  // The provenance.
   const std::string_view component = in.text();
   in.expect_end();
+  Writer adapter;
   if (std::ranges::count(schema, ColumnKind::category, &ColumnType::kind) > 0) {
-    out.write(IndicatorAdapter(std::move(expansions)).attach_to(component));
-  } else {
-    out.write(component);
+    adapter.write(IndicatorAdapter(std::move(expansions)));
   }
+  out.write(concat(component, adapter.bytes()));
   return std::move(out).bytes();
 }
 

@@ -39,7 +39,7 @@ std::string Model::to_bytes() const {
   write_strings(out, notes_);
   out.write(provenance_);
   component_->save(out);
-  return seal(out.bytes());
+  return seal(std::move(out).bytes());
 }
 
 Model Model::from_bytes(std::string_view bytes, const Context& context) {

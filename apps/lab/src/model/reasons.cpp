@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "frame/features.hpp"
 #include "ordkit/sdk/random.hpp"
 
 namespace ordkit::lab {

@@ -16,6 +16,7 @@ namespace {
 template <class Entries, class Times>
 std::vector<ConfusionCell> cells_of(const Entries& entries, const Times& times) {
   std::vector<ConfusionCell> cells;
+  cells.reserve(entries.size());
   for (auto entry = entries.begin(); entry != entries.end();) {
     ConfusionCell cell{entry->first.truth, entry->first.predicted};
     for (; entry != entries.end() && entry->first.truth == cell.truth &&
@@ -104,18 +105,22 @@ Json confusion_json(std::span<const ConfusionCell> cells) {
   return json;
 }
 
+double standard_deviation(std::span<const double> sample) {
+  const auto count = static_cast<double>(sample.size());
+  const double mean = std::accumulate(sample.begin(), sample.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : sample) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (count - 1));
+}
+
 double bootstrap_margin(std::span<const double> replicates, std::size_t bundles) {
   std::vector<double> values(replicates.begin(), replicates.end());
   std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.size() < 2 || bundles < 2) return std::numeric_limits<double>::quiet_NaN();
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
   // Percentiles of a bootstrap over a few units are too narrow; Student's t allows for that.
   const auto n = static_cast<double>(bundles);
-  return quantile(boost::math::students_t(n - 1), 0.975) *
-         std::sqrt(squares / (count - 1) * n / (n - 1));
+  return quantile(boost::math::students_t(n - 1), 0.975) * standard_deviation(values) *
+         std::sqrt(n / (n - 1));
 }
 
 }  // namespace ordkit::lab

@@ -61,6 +61,9 @@ private:
 /// [true rank, predicted rank, weight] for each.
 Json confusion_json(std::span<const ConfusionCell> cells);
 
+/// Of at least two values.
+double standard_deviation(std::span<const double> sample);
+
 /// Half the width of a 95% interval. NaN if the replicates cannot tell.
 double bootstrap_margin(std::span<const double> replicates, std::size_t bundles);
 

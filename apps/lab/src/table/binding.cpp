@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "frame/conversions.hpp"
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/times.hpp"
 #include "text/clock.hpp"
@@ -82,7 +81,7 @@ Frame Binding::conform(Frame batch, const Context& context) {
     conformed.columns.push_back(
         conform(conformed.columns.size(), std::move(column), conformed.origin, context));
   }
-  novelty_.add(conformed);
+  novelty_.add(conformed, context);
   return conformed;
 }
 

@@ -69,20 +69,26 @@ inline bool Novelty::Watch::is_far(double value) {
          (!std::isnan(value) && is_missing_code(value, seen));
 }
 
-void Novelty::add(const Frame& rows) {
+void Novelty::add_column(const Frame& rows, std::size_t j) {
+  Watch watch = watches_[j];  // A copy stays in registers.
+  if (const Categories* column = rows.columns[j].categories()) {
+    watch.missing += static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
+  }
+  const std::span<const double> values = rows.columns[j].values();
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (watch.is_far(values[row])) add_far(j, values[row], rows.origin.line(row));
+  }
+  watches_[j] = watch;
+}
+
+void Novelty::add(const Frame& rows, const Context& context) {
   origin_ = {.source = rows.origin.source, .unit = rows.origin.unit};
   rows_ += rows.rows();
-  for (const std::size_t j : watched_) {
-    Watch watch = watches_[j];  // A copy stays in registers.
-    if (const Categories* column = rows.columns[j].categories()) {
-      watch.missing += static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
-    }
-    const std::span<const double> values = rows.columns[j].values();
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      if (watch.is_far(values[row])) add_far(j, values[row], rows.origin.line(row));
-    }
-    watches_[j] = watch;
-  }
+  constexpr std::size_t cells_at_once = 1U << 16U;
+  context.parallel_chunks(watched_.size(), 1 + cells_at_once / (1 + rows.rows()),
+                          [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t c = begin; c < end; ++c) add_column(rows, watched_[c]);
+                          });
   for (std::size_t row = 0; are_empty_rows_rare_ && row < rows.rows(); ++row) {
     const auto is_missing = [&](const Column& column) { return std::isnan(column.feature(row)); };
     if (std::ranges::all_of(rows.columns, is_missing)) add_empty_row(rows.origin.line(row));

@@ -25,7 +25,7 @@ public:
   Novelty(const Schema& schema, std::span<const ColumnSummary> summaries);
 
   /// Rows with exactly the schema's columns.
-  void add(const Frame& rows);
+  void add(const Frame& rows, const Context& context);
   /// Rows as a matrix of features. `first_row` is the caller's index of the first, for messages.
   void add(MatrixView rows, std::size_t first_row);
   /// Counts rows with an unseen category, whose name the rows above have lost. `cell` is the first
@@ -61,6 +61,7 @@ private:
   };
 
   static Watch watch_for(const ColumnType& type, const ColumnSummary& summary);
+  void add_column(const Frame& rows, std::size_t j);
   void add_far(std::size_t column, double value, std::size_t line);
   void add_empty_row(std::size_t line);
 

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <set>
 
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "ordkit/lab/output.hpp"

@@ -20,19 +20,41 @@ double weight_of(std::span<const double> weights, std::size_t row) {
   return weights.empty() ? 1 : weights[row];
 }
 
-/// Each is the least value that reaches its share of the weight.
-std::vector<double> quantiles_of(std::vector<WeightedValue> sample) {
+/// Each is the least value that reaches its share of the weight. A histogram tells which few values
+/// need sorting for that.
+std::vector<double> quantiles_of(std::vector<WeightedValue> sample, double low, double high) {
+  constexpr std::size_t last = ColumnSummary::quantile_count - 1;
+  const std::size_t buckets = 1 + sample.size() / 4;
+  const double per_width = static_cast<double>(buckets) / (high - low);
+  const auto bucket_of = [&](const WeightedValue& item) {
+    if (!std::isnormal(per_width)) return std::size_t{0};
+    return std::min(static_cast<std::size_t>((item.value - low) * per_width), buckets - 1);
+  };
+  std::vector<double> reached(buckets);
+  for (const WeightedValue& item : sample) reached[bucket_of(item)] += item.weight;
+  std::partial_sum(reached.begin(), reached.end(), reached.begin());
+
+  const auto wanted = [&](std::size_t q) { return static_cast<double>(q) * reached.back() / last; };
+  const auto bucket_with = [&](std::size_t q) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(reached, wanted(q)) - reached.begin());
+  };
+  std::vector<char> is_needed(buckets);
+  for (std::size_t q = 1; q < last; ++q) is_needed[bucket_with(q)] = 1;
+  std::erase_if(sample, [&](const WeightedValue& item) { return is_needed[bucket_of(item)] == 0; });
   boost::sort::pdqsort_branchless(sample.begin(), sample.end(),
                                   [](const auto& a, const auto& b) { return a.value < b.value; });
-  double total = 0;
-  for (WeightedValue& item : sample) item.weight = total += item.weight;
-  std::vector<double> quantiles;
-  for (std::size_t q = 0; q < ColumnSummary::quantile_count; ++q) {
-    const double wanted = static_cast<double>(q) * total / (ColumnSummary::quantile_count - 1);
-    const auto found = std::ranges::lower_bound(sample.begin(), sample.end() - 1, wanted, {},
-                                                &WeightedValue::weight);
-    quantiles.push_back(found->value);
+
+  std::vector<double> quantiles{low};
+  for (std::size_t q = 1; q < last; ++q) {
+    const std::size_t bucket = bucket_with(q);
+    double sum = bucket == 0 ? 0 : reached[bucket - 1];
+    quantiles.push_back(low);
+    for (const auto& [value, weight] : std::ranges::equal_range(sample, bucket, {}, bucket_of)) {
+      quantiles.back() = value;
+      if ((sum += weight) >= wanted(q)) break;
+    }
   }
+  quantiles.push_back(high);
   return quantiles;
 }
 
@@ -41,8 +63,10 @@ std::vector<WeightedValue> sample_of(std::span<const double> values,
                                      std::span<const double> weights, std::size_t known) {
   const std::size_t mean_step = 1 + (known - 1) / ColumnSummary::sampled_rows;
   Random random(0);
+  const auto step = [&] { return mean_step == 1 ? 1 : 1 + random.below(2 * mean_step - 1); };
   std::vector<WeightedValue> sample;
-  for (std::size_t row = 0; row < values.size(); row += 1 + random.below(2 * mean_step - 1)) {
+  sample.reserve(std::min(known, ColumnSummary::sampled_rows));
+  for (std::size_t row = 0; row < values.size(); row += step()) {
     if (!std::isnan(values[row])) sample.push_back({values[row], weight_of(weights, row)});
   }
   return sample;
@@ -65,10 +89,7 @@ ColumnSummary summarise(std::span<const double> values, std::span<const double> 
     }
   }
   if (known == 0) return summary;
-  std::vector<WeightedValue> sample = sample_of(values, weights, known);
-  sample.push_back({low, 0});
-  summary.quantiles = quantiles_of(std::move(sample));
-  summary.quantiles.back() = high;
+  summary.quantiles = quantiles_of(sample_of(values, weights, known), low, high);
   return summary;
 }
 

@@ -23,8 +23,6 @@ void DecimalMarks::merge(const DecimalMarks& other) {
 }
 
 void DecimalMarks::check(std::string_view source, char usual_mark, std::string_view unit) const {
-  constexpr std::string_view remedy =
-      "; say with --decimal whether the decimal mark is the point or the comma";
   const Sighting& usual = usual_mark == ',' ? comma_ : point_;
   const Sighting& unusual = usual_mark == ',' ? point_ : comma_;
   if (unusual.line == 0) return;
@@ -32,9 +30,11 @@ void DecimalMarks::check(std::string_view source, char usual_mark, std::string_v
       concat(place(source, unusual.line, unusual.column, unit), ": ", quote(unusual.number));
   if (usual.line != 0) {
     throw Error(found, " has another mark than ", quote(usual.number), " on ", unit, " ",
-                usual.line, remedy);
+                usual.line, decimal_mark_remedy);
   }
-  if (!unusual.certain) throw Error(found, " could be a decimal or a number of thousands", remedy);
+  if (!unusual.certain) {
+    throw Error(found, " could be a decimal or a number of thousands", decimal_mark_remedy);
+  }
 }
 
 }  // namespace ordkit::lab

@@ -9,6 +9,9 @@
 
 namespace ordkit::lab {
 
+inline constexpr std::string_view decimal_mark_remedy =
+    "; say with --decimal whether the decimal mark is the point or the comma";
+
 /// The one that was declared. Else semicolons go with commas, and other delimiters with points.
 inline char usual_decimal_mark(DecimalMark declared, char delimiter) {
   const bool is_comma =

@@ -38,9 +38,6 @@ public:
   IndicatorAdapter(Reader& in, std::size_t columns);
   void save(Writer& out) const;
 
-  /// Puts this adapter before a saved component that was fitted on its indicators.
-  [[nodiscard]] std::string attach_to(std::string_view component) const;
-
   [[nodiscard]] std::size_t width() const { return starts_.back(); }
   /// The features that a column becomes.
   [[nodiscard]] auto features_of(std::size_t column) const {

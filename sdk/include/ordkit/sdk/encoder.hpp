@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ordkit/categories.hpp"
+#include "ordkit/scratch.hpp"
 #include "ordkit/sdk/scaler.hpp"
 #include "ordkit/state.hpp"
 
@@ -131,9 +132,12 @@ public:
     }
   }
 
-  [[nodiscard]] Matrix encode(MatrixView rows) const {
-    Matrix inputs(rows.rows(), width());
-    for (std::size_t i = 0; i < rows.rows(); ++i) write(rows.row(i), inputs.row(i).data());
+  /// The inputs of some rows, one row after another.
+  template <class T>
+  [[nodiscard]] ScratchVector<T> encode(MatrixView rows) const {
+    const std::size_t step = width();
+    ScratchVector<T> inputs(rows.rows() * step);
+    for (std::size_t i = 0; i < rows.rows(); ++i) write(rows.row(i), inputs.data() + i * step);
     return inputs;
   }
 

@@ -45,6 +45,12 @@ struct About {
   std::uint32_t state_version = 1;
 };
 
+/// For a family that sees to weights and categories on behalf of its methods.
+constexpr About with_any_rows(About about) {
+  about.takes_weights = about.takes_categories = true;
+  return about;
+}
+
 namespace abi {
 
 inline MatrixView features_of(const ordkit_batch& batch) {

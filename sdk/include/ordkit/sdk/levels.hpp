@@ -52,6 +52,17 @@ inline double total_weight(const Dataset& data) {
                               : std::accumulate(data.weights.begin(), data.weights.end(), 0.0);
 }
 
+/// P(y > k) in the training rows, kept strictly falling by half a row at every level.
+inline std::vector<double> prior_exceedance(const Dataset& data) {
+  const double half_row = total_weight(data) / static_cast<double>(2 * data.rows());
+  const std::vector<double> weights = level_weights(data);
+  const double total = total_weight(data) + half_row * static_cast<double>(data.levels());
+  std::vector<double> q(data.levels() - 1);
+  double above = 0;
+  for (std::size_t k = q.size(); k > 0; --k) q[k - 1] = above += (weights[k] + half_row) / total;
+  return q;
+}
+
 /// Whether a weight counts repeated rows, or only says how much a row matters.
 inline bool weights_are_counts(const Dataset& data) {
   if (data.weight_kind != WeightKind::by_value) return data.weight_kind == WeightKind::counts;

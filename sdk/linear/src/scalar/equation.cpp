@@ -151,12 +151,13 @@ void Equation::write_probabilities(const Scratch& scratch, std::span<double> out
   const double deviation = std::sqrt(scratch.unknown_variance) * scratch.per_scale;
   for (const std::size_t rank : present) out[rank] = 0;
   integrate(deviation, [&](double u, double weight) {
-    double lower = -infinity;
-    for (std::size_t k = 0; k < present.size(); ++k) {
-      const double upper = k < scratch.cuts.size() ? scratch.cuts[k] - deviation * u : infinity;
-      out[present[k]] += weight * probability_between(link, lower, upper);
+    Tails lower{.below = 0, .above = 1};
+    for (std::size_t k = 0; k < scratch.cuts.size(); ++k) {
+      const Tails upper = Tails::at(link, scratch.cuts[k] - deviation * u);
+      out[present[k]] += weight * lower.up_to(upper);
       lower = upper;
     }
+    out[present.back()] += weight * lower.above;
   });
 }
 

@@ -44,10 +44,11 @@ double log_probability_between(Link link, double lower, double upper) {
                      : -std::numeric_limits<double>::infinity();
 }
 
-double probability_between(Link link, double lower, double upper) {
-  if (link != Link::logit) return std::exp(log_probability_between(link, lower, upper));
-  // F(a) - F(b) = F(a) F(-b) (1 - e^(b - a))
-  return (0 - std::expm1(lower - upper)) / ((1 + std::exp(-upper)) * (1 + std::exp(lower)));
+Tails Tails::at(Link link, double x) {
+  const double smaller = link == Link::logit
+                             ? 1 / (1 + std::exp(std::abs(x)))
+                             : std::exp(log_cdf(x > 0 ? mirrored(link) : link, -std::abs(x)));
+  return x > 0 ? Tails{1 - smaller, smaller} : Tails{smaller, 1 - smaller};
 }
 
 Density::Density(Link link, double x) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <span>
 #include <string>
@@ -28,6 +29,8 @@ struct NumberFormat {
   /// Set only if the other mark grouped thousands.
   DecimalMark decimal_mark = DecimalMark::detect;
 };
+
+inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
 
 struct Numbers {
   std::vector<double> values{};  ///< NaN is missing.

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstdint>
 
-#include "frame/features.hpp"
-
 namespace ordkit::lab {
 namespace {
 

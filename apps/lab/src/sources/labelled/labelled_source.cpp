@@ -9,7 +9,6 @@
 #include <cstring>
 #include <functional>
 
-#include "frame/features.hpp"
 #include "sources/labelled/variable.hpp"
 #include "sources/unpacking.hpp"
 #include "text/cells.hpp"

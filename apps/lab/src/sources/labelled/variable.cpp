@@ -8,7 +8,6 @@
 #include <set>
 
 #include "frame/conversions.hpp"
-#include "frame/features.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "text/quantities.hpp"
 

@@ -18,9 +18,19 @@ using RowValues = Eigen::Array<double, Eigen::Dynamic, 1, Eigen::ColMajor, block
 /// Which part of a product to work out. A symmetric one needs only half.
 enum class Triangle : std::uint8_t { lower, both };
 
+/// An input that has one value in all but a few rows, as a rare category's indicator does.
+struct SparseInput {
+  bool is_noted = false;
+  double usual = 0;
+  std::vector<std::uint16_t> other_rows{};
+};
+
 /// To fill its last vector, a block repeats its last row with a weight of 0.
 struct Block {
   [[nodiscard]] Index size() const { return x.rows(); }
+
+  /// Lets products skip the rows in which the input is `usual`, if those are nearly all.
+  void note_if_sparse(Index input, double usual);
 
   /// X b, for those inputs.
   [[nodiscard]] RowValues combine(std::span<const Index> inputs, const double* slopes) const;
@@ -35,6 +45,7 @@ struct Block {
   std::vector<std::uint32_t> rows{};  ///< In the dataset.
   MatrixXd x{};
   RowValues weights{};
+  std::vector<SparseInput> sparse{};  ///< By input, or empty if none is noted.
 };
 
 inline constexpr Index row_lanes = sizeof(simd::Doubles) / sizeof(double);

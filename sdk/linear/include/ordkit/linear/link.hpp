@@ -1,6 +1,7 @@
 // The distribution F of a cumulative link model, computed stably in both tails.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "ordkit/sdk/parameters.hpp"
@@ -14,8 +15,20 @@ inline Parameter& declare_link(Parameters& parameters, Link& link) {
                            "The inverse of F");
 }
 
-/// F(upper) - F(lower). Either bound may be infinite.
-double probability_between(Link link, double lower, double upper);
+/// F and 1 - F at a point, each to full precision.
+struct Tails {
+  static Tails at(Link link, double x);
+
+  /// The probability between this point and a higher one.
+  [[nodiscard]] double up_to(const Tails& upper) const {
+    return std::max(above < below ? above - upper.above : upper.below - below, 0.0);
+  }
+
+  double below;
+  double above;
+};
+
+/// Of F(upper) - F(lower). Either bound may be infinite.
 double log_probability_between(Link link, double lower, double upper);
 
 /// The density f = F' at a point.

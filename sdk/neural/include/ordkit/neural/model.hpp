@@ -14,8 +14,8 @@
 #include "ordkit/neural/head.hpp"
 #include "ordkit/neural/inputs.hpp"
 #include "ordkit/neural/network.hpp"
+#include "ordkit/sdk/export.hpp"
 #include "ordkit/sdk/probabilities.hpp"
-#include "ordkit/simd/losses.hpp"
 
 namespace ordkit::neural {
 
@@ -51,7 +51,7 @@ private:
 template <class Method>
 class Model final : public NetworkModel {
 public:
-  static constexpr About about = simd::with_any_rows(Method::about);
+  static constexpr About about = with_any_rows(Method::about);
   using Options = typename Method::Options;
 
   Model(const Options& options, const Dataset& data, const Context& context)

@@ -89,8 +89,8 @@ class Model final : public TunedModel {
 public:
   /// What the rows may hold is up to the model that it tunes.
   static constexpr About about = [](About own) {
-    own.takes_weights = own.takes_categories = own.keeps_monotone = true;
-    return own;
+    own.keeps_monotone = true;
+    return with_any_rows(own);
   }(Strategy::about);
   using Options = typename Strategy::Options;
 

@@ -50,6 +50,9 @@ public:
     return static_cast<std::uint8_t>(first + below(value, &all_[first]));
   }
 
+  /// The same for each of `values`, which fill whole vectors.
+  void count_below(std::span<const float> values, std::int32_t* counts) const;
+
 private:
   static constexpr std::size_t run = 16;
 
@@ -63,6 +66,7 @@ private:
 
   alignas(64) std::array<float, run * run> all_{};
   std::array<float, run> pivots_{};
+  std::size_t count_;
 };
 
 }  // namespace ordkit::trees

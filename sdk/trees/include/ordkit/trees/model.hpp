@@ -22,8 +22,10 @@
 #include <vector>
 
 #include "ordkit/scratch.hpp"
+#include "ordkit/sdk/export.hpp"
+#include "ordkit/sdk/levels.hpp"
 #include "ordkit/sdk/probabilities.hpp"
-#include "ordkit/simd/losses.hpp"
+#include "ordkit/simd/gradient_check.hpp"
 #include "ordkit/trees/booster.hpp"
 
 namespace ordkit::trees {
@@ -112,7 +114,7 @@ public:
       : method_(options, data),
         outputs_(options.leaves == Leaves::shared ? 1 : std::min(data.levels() - 1, max_outputs)),
         biases_(data.levels() - 1) {
-    method_.start(simd::prior_exceedance(data), biases_);
+    method_.start(prior_exceedance(data), biases_);
     tasks_ = tasks_of<float>(biases_, outputs_);
   }
 
@@ -238,7 +240,7 @@ private:
 template <class Method>
 class Model final : public InPlaceModel {
 public:
-  static constexpr About about = simd::with_any_rows(Method::about);
+  static constexpr About about = with_any_rows(Method::about);
   using Options = typename Method::Options;
 
   Model(const Options& options, const Dataset& data, const Context& context)

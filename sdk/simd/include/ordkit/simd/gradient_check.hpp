@@ -1,4 +1,4 @@
-// What the families that train on an author's loss have in common.
+// Checks an author's gradient against the loss that it belongs to.
 #pragma once
 
 #include <algorithm>
@@ -8,29 +8,13 @@
 #include <string>
 #include <vector>
 
-#include "ordkit/sdk/export.hpp"
-#include "ordkit/sdk/levels.hpp"
+#include "ordkit/context.hpp"
+#include "ordkit/dataset.hpp"
+#include "ordkit/report.hpp"
 #include "ordkit/sdk/random.hpp"
 #include "ordkit/simd/real.hpp"
 
 namespace ordkit::simd {
-
-/// The family weighs the rows and encodes the categories.
-constexpr About with_any_rows(About about) {
-  about.takes_weights = about.takes_categories = true;
-  return about;
-}
-
-/// P(y > k) in the training rows, kept strictly falling by half a row at every level.
-inline std::vector<double> prior_exceedance(const Dataset& data) {
-  const double half_row = total_weight(data) / static_cast<double>(2 * data.rows());
-  const std::vector<double> weights = level_weights(data);
-  const double total = total_weight(data) + half_row * static_cast<double>(data.levels());
-  std::vector<double> q(data.levels() - 1);
-  double above = 0;
-  for (std::size_t k = q.size(); k > 0; --k) q[k - 1] = above += (weights[k] + half_row) / total;
-  return q;
-}
 
 /// Compares `loss(z, rank, gradient)` with central differences, and says where the two differ.
 template <class Loss>
