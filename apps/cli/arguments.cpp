@@ -2,12 +2,15 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "ordkit/host/usage_error.hpp"
 
 namespace ordkit::cli {
 namespace {
+
+constexpr const char* table_help = "CSV, xlsx, Stata, SPSS or SAS; or - for standard input";
 
 /// A command, whose options are stored in `arguments` once it is chosen.
 template <class Command>
@@ -114,9 +117,30 @@ std::uint64_t whole_number(std::string_view option, const std::string& text, std
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || number > most) {
-    throw UsageError(option, " takes a whole number from 0 to ", most, ", not ", quote(text));
+    throw UsageError(option, " takes a whole number",
+                     most < UINT64_MAX ? concat(" from 0 to ", most) : "", ", not ", quote(text));
   }
   return number;
+}
+
+/// Keeps a file from getting a name that its program would then fail to open.
+CLI::Validator written_as(const std::string& format) {
+  const auto check = [format](const std::string& name) {
+    const std::string ending = Path(name).extension();
+    constexpr std::array others{".xlsx",    ".xls", ".ods", ".dta", ".sav",
+                                ".parquet", ".gz",  ".pdf", ".docx"};
+    return std::ranges::count(others, ending) > 0 ? concat("it writes ", format, ", not ", ending)
+                                                  : "";
+  };
+  return {check, ""};
+}
+
+/// CLI11 would only say that it could not convert 90%.
+CLI::Validator share() {
+  const auto check = [](const std::string& text) {
+    return text.ends_with('%') ? "it takes a number between 0 and 1, such as 0.9" : "";
+  };
+  return {check, ""};
 }
 
 void add_global_options(CLI::App& app, Arguments& arguments) {
@@ -169,7 +193,7 @@ void add_global_options(CLI::App& app, Arguments& arguments) {
 void add_modelling_commands(CLI::App& app, Arguments& arguments) {
   Subcommand<Compare> compare(app, "compare",
                               "Rank models by their error on rows they have not seen", arguments);
-  compare.positional("DATA", &Compare::data, "A CSV file, or - for standard input");
+  compare.positional("DATA", &Compare::data, table_help);
   add_table_options(compare.app(), arguments);
   compare.option("--models", &Compare::models, "SPEC",
                  "Such as knn(k=5)+exact; by default, a broad set");
@@ -178,11 +202,12 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
   compare.option("--test", &Compare::test, "FILE", "Train on all of DATA and test on this file")
       ->excludes(split);
   compare.option("--metric", &Compare::metric, "NAME", "What to rank by (mae)");
-  compare.option("--report", &Compare::report, "FILE.html", "Also write a report with charts");
+  compare.option("--report", &Compare::report, "FILE.html", "Also write a report with charts")
+      ->check(written_as("a web page"));
   compare.flag("--json", &Compare::json, "Print JSON");
 
   Subcommand<Fit> fit(app, "fit", "Fit a model on all rows and save it", arguments);
-  fit.positional("DATA", &Fit::data, "A CSV file, or - for standard input");
+  fit.positional("DATA", &Fit::data, table_help);
   add_table_options(fit.app(), arguments);
   fit.option("--model", &Fit::model, "SPEC", concat("The model (", lab::default_model, ")"));
   fit.option("-o,--output", &Fit::output, "MODEL", "Where to save it")->required();
@@ -196,31 +221,38 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
 void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   Subcommand<Predict> predict(app, "predict", "Predict a level for each row, as CSV", arguments);
   predict.positional("MODEL", &Predict::model, "A saved model");
-  predict.positional("DATA", &Predict::data, "A CSV file, or - for standard input");
+  predict.positional("DATA", &Predict::data, table_help);
   predict.flag("--proba", &Predict::probabilities, "Add each level's probability");
-  predict.option("--interval", &Predict::interval, "P",
-                 "Add the levels that hold the truth in the share P of rows");
+  predict
+      .option("--interval", &Predict::interval, "P",
+              "Add the levels that hold the truth in the share P of rows")
+      ->check(share());
   predict.flag("--why", &Predict::why, "Add how far each column raised or lowered the level");
-  predict.option("--confidence", &Predict::confidence, "P",
-                 "Add the probabilities, and their confidence intervals");
+  predict
+      .option("--confidence", &Predict::confidence, "P",
+              "Add the probabilities, and their confidence intervals")
+      ->check(share());
   add_list(predict.app(), "--keep", "Columns to copy to the output",
            appending_to(predict.values().keep))
       ->type_name("COL,...");
-  predict.option("-o,--output", &Predict::output, "FILE", "Where to write (standard output)");
+  predict.option("-o,--output", &Predict::output, "FILE", "Where to write (standard output)")
+      ->check(written_as("CSV"));
 
   Subcommand<Score> score(app, "score", "Measure a saved model on new rows, and their drift",
                           arguments);
   score.positional("MODEL", &Score::model, "A saved model");
-  score.positional("DATA", &Score::data, "A CSV file, or - for standard input");
+  score.positional("DATA", &Score::data, table_help);
   score.option("--by", &Score::by, "COL", "Also for each value, range or period of this column");
   score.option("--period", &Score::period, "day|week|month|quarter|year",
                "For dates (the shortest that makes few)");
-  score.option("--interval", &Score::interval, "P", "The coverage of the intervals to test (0.9)");
+  score.option("--interval", &Score::interval, "P", "The coverage of the intervals to test (0.9)")
+      ->check(share());
   score.option("--group", &Score::group, "COL",
                "Rows that belong together (the column that fit had)");
   score.option("--weight", &Score::weight, "COL", "Their weights (the column that fit had)");
   add_weight_kind(score.app(), arguments.table);
-  score.option("--report", &Score::report, "FILE.html", "Also write a report with charts");
+  score.option("--report", &Score::report, "FILE.html", "Also write a report with charts")
+      ->check(written_as("a web page"));
   score.flag("--json", &Score::json, "Print JSON");
 
   Subcommand<Explain> explain(app, "explain",
@@ -239,13 +271,15 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   explain.option("--like", &Explain::like, "FILE", "Rows among which to find the most similar")
       ->needs(row);
   explain.option("--interval", &Explain::interval, "P", "The coverage of the row's interval (0.9)")
+      ->check(share())
       ->needs(row);
   explain
       .option("--weight", &Explain::weight, "COL", "The rows' weights (the column that fit had)")
       ->needs(rows)
       ->excludes(row);
   add_weight_kind(explain.app(), arguments.table);
-  explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts");
+  explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts")
+      ->check(written_as("a web page"));
   explain.flag("--json", &Explain::json, "Print JSON");
 }
 
@@ -288,7 +322,9 @@ void refuse_leftovers(CLI::App& app) {
     throw UsageError(unknown_name("option", word, valid));
   }
   if (!scopes.empty()) {
-    throw UsageError("unexpected argument ", quote(word), "; a list has commas and no spaces");
+    throw UsageError("unexpected argument ", quote(word),
+                     "; does it lack its option? A list has commas and no spaces, and a name with "
+                     "spaces needs quotes");
   }
   for (const CLI::App* command : app.get_subcommands({})) valid.push_back(command->get_name());
   throw UsageError(unknown_name("command", word, valid));

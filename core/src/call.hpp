@@ -56,9 +56,9 @@ public:
   [[nodiscard]] std::string child_path(std::string_view label, std::string_view name) const;
 
   /// A composite passes its rows on as they are, and they need no second check.
-  void start_predicting(std::span<const double> features) { features_ = features; }
-  [[nodiscard]] bool is_predicting(std::span<const double> features) const {
-    return features.data() == features_.data() && features.size() == features_.size();
+  void note_checked(std::span<const double> features) { checked_ = features; }
+  [[nodiscard]] bool has_checked(std::span<const double> features) const {
+    return features.data() == checked_.data() && features.size() == checked_.size();
   }
 
   /// For `Job::plugins_used`.
@@ -80,7 +80,7 @@ private:
   std::string_view path_;
   double share_ = 1;
   const Dataset* data_ = nullptr;
-  std::span<const double> features_;
+  std::span<const double> checked_;
   std::atomic<double> done_ = 0;
 };
 

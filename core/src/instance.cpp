@@ -196,8 +196,8 @@ void Instance::predict(Call& caller, const ordkit_batch& batch) const {
                   batch.columns, " and ", batch.levels);
     }
     const std::span features(batch.features, batch.rows * batch.columns);
-    if (!caller.is_predicting(features)) check_features(features);
-    call.start_predicting(features);
+    if (!caller.has_checked(features)) check_features(features);
+    call.note_checked(features);
     if (batch.rows == 0 && batch.cuts == nullptr) return;
     poison_output(batch);
     adapter_ ? run_adapted(call, batch) : run(call, batch);

@@ -43,23 +43,26 @@ std::string monster(const std::string& name, int level, double creep, Random& ra
                 20 + 5 * random.below(5), ",", role.mind > 0 ? concat(bonus(16, 1.3, 0, 1)) : "");
 }
 
+/// Monsters from six books a year, with their dates and levels. Book 0 came out in January 2020.
+std::string bestiary(int monsters, int first_book, int books, Random& random) {
+  std::string csv = concat(columns, ",published,level\n");
+  for (int i = 1; i <= monsters; ++i) {
+    const int book = first_book + static_cast<int>(random.below(books));
+    const double rarity = 1 - std::sqrt(1 - 0.995 * random.uniform());  // High levels are rare.
+    const int level = std::min(static_cast<int>(23 * rarity / 0.93) - 1, 21);
+    const int month = 1 + book % 6 * 2;
+    csv += concat(monster(concat("Synthetic ", i), level, 0.2 * book / 24, random), ",",
+                  2020 + book / 6, month < 10 ? "-0" : "-", month, "-15,", level, "\n");
+  }
+  return csv;
+}
+
 }  // namespace
 
 int main() {
-  constexpr int books = 24;
-  constexpr int monsters = 1'800;
   Random random(2);
-  std::ofstream bestiary("synthetic-bestiary.csv");
-  bestiary << columns << ",published,level\n";
-  for (int i = 1; i <= monsters; ++i) {
-    const auto book = static_cast<int>(random.below(books));
-    const int level = static_cast<int>(23 * (1 - std::sqrt(1 - 0.995 * random.uniform())) / 0.93) -
-                      1;  // High levels are rare.
-    const int month = 1 + book % 6 * 2;
-    bestiary << monster(concat("Synthetic ", i), std::min(level, 21), 0.2 * book / books, random)
-             << concat(",", 2020 + book / 6, month < 10 ? "-0" : "-", month, "-15,",
-                       std::min(level, 21), "\n");
-  }
+  std::ofstream known("synthetic-bestiary.csv");
+  known << bestiary(1'800, 0, 24, random);
 
   std::ofstream fresh("new-monsters.csv");
   fresh << columns << '\n';
@@ -67,10 +70,13 @@ int main() {
     fresh << monster(concat("Designed as level ", level), level, 0.2, random) << '\n';
   }
 
-  if (!bestiary.flush() || !fresh.flush()) {
+  std::ofstream later("later-monsters.csv");
+  later << bestiary(400, 24, 6, random);
+
+  if (!known.flush() || !fresh.flush() || !later.flush()) {
     std::cerr << "cannot write the tables here\n";
     return 1;
   }
-  std::cout << "Wrote synthetic-bestiary.csv (" << monsters
-            << " made-up monsters) and new-monsters.csv.\n";
+  std::cout
+      << "Wrote synthetic-bestiary.csv, later-monsters.csv and new-monsters.csv, all made up.\n";
 }

@@ -54,7 +54,8 @@ TEST(Predictor, ABoundRowAllocatesNothing) {
   std::vector<std::string> specs = every_model();
   specs.insert(specs.end(), {"plain-c+round", "mixed-logit(formula='x1+(1|site)')"});
   for (const std::string& spec : specs) {
-    const Analysis fit(spec, sample_csv(), {.features = {"x1", "x2", "site"}});
+    const Analysis fit(spec, sample_csv() + "0.5,,east,2024-01-10,2\n",
+                       {.features = {"x1", "x2", "site"}});
     const std::string bytes = fit.model.to_bytes();
     ordkit_model* const model =
         ordkit_load_bytes(bytes.data(), bytes.size(), built_path("fixtures/plugins").c_str(), 0);

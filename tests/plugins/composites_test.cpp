@@ -2,6 +2,7 @@
 #include <set>
 
 #include "models/auto/mixing.hpp"
+#include "models/auto/recipe.hpp"
 #include "ordkit/sdk/folds.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
@@ -50,7 +51,7 @@ TEST(Thresholded, MappersShareScoresOnlyForTheSameRegressorAndRows) {
   EXPECT_EQ(host.job.seconds_saved(), once);
 }
 
-TEST(Thresholded, ALongTableNeedsFewerFoldsUnlessALevelIsRareOrRowsAreGrouped) {
+TEST(Thresholded, ALongTableNeedsFewerFoldsUnlessALevelIsRareOrTheRowsAreUnlike) {
   const auto folds_fitted = [](const Rows& rows) {
     const double found =
         scalar(mapper_report(*fit("ridge+exact", rows)), "mean cost with plain rounding");
@@ -72,9 +73,14 @@ TEST(Thresholded, ALongTableNeedsFewerFoldsUnlessALevelIsRareOrRowsAreGrouped) {
   };
   Rows rows = synthetic(60'000, 2, 3, 1, 0.5);
   EXPECT_EQ(folds_fitted(rows), 2);
-  Rows grouped = rows;
-  for (std::int64_t i = 0; i < 60'000; ++i) grouped.groups.push_back(i % 50);
-  EXPECT_EQ(folds_fitted(grouped), 5);
+  for (const auto keys : {&Rows::groups, &Rows::times}) {
+    Rows related = rows;
+    for (std::int64_t i = 0; i < 60'000; ++i) (related.*keys).push_back(i % 50);
+    EXPECT_EQ(folds_fitted(related), 5);
+  }
+  Rows weighted = rows;
+  weighted.weights.assign(60'000, 0.5);
+  EXPECT_EQ(folds_fitted(weighted), 5);
   std::replace(rows.ranks.begin() + 300, rows.ranks.end(), 2, 1);
   EXPECT_EQ(folds_fitted(rows), 5);
 }
@@ -86,6 +92,22 @@ TEST(Thresholded, RoundAndColumnNeedNoFolds) {
   EXPECT_EQ(fit("column+exact", rows, host.context())->predict(rows.features, context()).ranks,
             rows.ranks);
   EXPECT_THAT(host.job.plugins_used(), testing::Not(testing::Contains("kfold")));
+}
+
+TEST(Thresholded, RefusesAnInfiniteFeatureInRowsToPredict) {
+  const auto model = fit("ridge+round", synthetic(50, 2, 3));
+  const Matrix rows(2, 2, {0, 0, 1, HUGE_VAL});
+  EXPECT_THAT(error_of([&] { static_cast<void>(model->predict(rows, context())); }),
+              mentions("infinite feature"));
+}
+
+TEST(Auto, EveryDefaultMemberIsAValidSpecForEveryShape) {
+  for (const auto& [rows, columns] : {std::pair{100, 3}, {100, 300}, {3'000, 3}, {110'000, 2}}) {
+    const Rows table = synthetic(rows, columns, 3);
+    for (const std::string& spec : mixing::default_members(table.data())) {
+      EXPECT_NO_THROW(describe_component(Kind::model, spec, context())) << spec;
+    }
+  }
 }
 
 TEST(Tuned, StartsFromTheDefaultsAndReportsASpecThatRefitsTheWinner) {

@@ -83,6 +83,11 @@ TEST(Conformance, EveryCheckCanFail) {
   EXPECT_EQ(check("composite-c").status, 0);
 }
 
+TEST(Conformance, AGradientIsTriedAtEachEndOfATuningRange) {
+  EXPECT_THAT(check("wrong-gradient(factor=1,hidden=[8],epochs=2)").out,
+              mentions("FAILED  gradient", "with factor=2"));
+}
+
 TEST(Conformance, OneDefectIsOneFailureThatNamesItsEffects) {
   for (const auto& [spec, cause] :
        {std::pair{"faulty(throws)", "valid outputs"}, {"wrong-gradient", "gradient"}}) {

@@ -217,6 +217,23 @@ TEST(Inference, ACategoryThatSeparatesCostsOnlyItsOwnError) {
   }
 }
 
+TEST(Inference, UnderSeparationNoLikelihoodOrTestDependsOnTheReference) {
+  std::string csv = trial_csv();
+  for (int i = 0; i < 9; ++i) csv += concat(30 + i, ",0,9000,Miracle,f,5,1,1,r1,900.5,0,5\n");
+  // In the limit those rows are certain, and add nothing to the log-likelihood.
+  const Analysis without(R"(ordered-logit(formula="x + arm"))");
+  const Analysis lacking_arm("ordered-logit(formula=x)", csv);
+  const double limit = scalar(without.report, "log-likelihood");
+  const double smaller = scalar(lacking_arm.report, "log-likelihood");
+  for (const char* reference : {"Miracle", "Low"}) {
+    const Analysis fit(concat("ordered-logit(formula=\"x + factor(arm,ref=", reference, ")\")"),
+                       csv);
+    EXPECT_NEAR(scalar(fit.report, "log-likelihood"), limit, 1e-4) << reference;
+    EXPECT_NEAR(fit.cell("tests", "arm", "statistic"), 2 * (limit - smaller), 1e-3) << reference;
+    EXPECT_NEAR(fit.cell("tests", "x", "statistic"), without.cell("tests", "x", "statistic"), 1e-3);
+  }
+}
+
 TEST(Inference, NothingThatRestsOnASeparatedCategoryHasAnInterval) {
   const std::string miracles =
       "30,0,9000,Miracle,f,5,1,1,r1,900.5,0,5\n31,1,9000,Miracle,f,5,1,1,r1,900.5,0,5\n";

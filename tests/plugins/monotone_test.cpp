@@ -178,7 +178,7 @@ TEST(Monotone, TheCommandsTakeItAndRememberIt) {
   EXPECT_THAT(compared.out,
               testing::AllOf(mentions("auto", "ordinal-boost"), testing::Not(mentions("corn"))));
   EXPECT_THAT(run("fit", {"-o", scratch / "model"}).err,
-              mentions("its MAE on rows that it had not seen was"));
+              mentions("on rows that it had not seen, it was off by"));
   EXPECT_THAT(run_ordkit({"explain", scratch / "model"}).out, mentions("number, decreasing"));
 }
 

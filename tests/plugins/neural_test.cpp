@@ -229,5 +229,25 @@ TEST(Networks, StopEarlyAndSayWhenTheyDiverge) {
   }
 }
 
+TEST(Real, PowFollowsTheStandardOne) {
+  for (const float base : {-2.5F, -1.0F, 0.0F, 0.3F, 4.0F}) {
+    for (const float power : {0.0F, 1.0F, 1.5F, 2.0F, 3.0F}) {
+      const float expected = std::pow(base, power);
+      EXPECT_THAT(pow(simd::Real(base), simd::Real(power)).lanes()[0],
+                  testing::NanSensitiveFloatNear(expected, 1e-4F))
+          << base << " " << power;
+    }
+  }
+}
+
+TEST(Training, AGradientThatIsNotFiniteIsNamed) {
+  const Rows rows = synthetic(200, 2, 3);
+  EXPECT_THAT(error_of([&] {
+                fit_component<OrdinalModel>("wrong-gradient(factor=1,limit=3,epochs=30)",
+                                            rows.data(), context());
+              }),
+              mentions("gradient", "not finite"));
+}
+
 }  // namespace
 }  // namespace ordkit::test

@@ -110,13 +110,15 @@ TEST(Ridge, ResidualsAreOrthogonalToEveryColumnEvenWhenCollinear) {
     rows.features(i, 2) = rows.features(i, 0) - rows.features(i, 1);
     rows.weights.push_back(1 + static_cast<double>(i % 3));
   }
-  const std::vector<double> fitted = scores("ridge(l2=0)", rows, rows.features);
-  for (std::size_t j = 0; j < 4; ++j) {
-    double product = 0;
-    for (std::size_t i = 0; i < 600; ++i) {
-      product += rows.weights[i] * (rows.ranks[i] - fitted[i]) * rows.features(i, j);
+  for (const std::string& set : supported_instruction_sets()) {
+    const auto fitted = scores("ridge(l2=0)", rows, rows.features, Host(0, set).context());
+    for (std::size_t j = 0; j < 4; ++j) {
+      double product = 0;
+      for (std::size_t i = 0; i < 600; ++i) {
+        product += rows.weights[i] * (rows.ranks[i] - fitted[i]) * rows.features(i, j);
+      }
+      EXPECT_NEAR(product, 0, 1e-6) << set;
     }
-    EXPECT_NEAR(product, 0, 1e-6);
   }
 }
 

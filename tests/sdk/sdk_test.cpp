@@ -13,8 +13,6 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::Pointwise;
 
-const double missing = std::nan("");
-
 TEST(State, ReadsBackWhatWasWrittenAndNoMore) {
   Writer out;
   out.write(1.5, true, std::vector<int>{1, 2}, std::string("text"));

@@ -68,7 +68,8 @@ typedef struct ordkit_answers {
 } ordkit_answers;
 
 /* Cells go row after row. Each gives 0 on success. After a thread's first call, numbers and
- * categories that are spelled as in training cost no allocation. */
+ * categories that are spelled as in training cost no allocation, but for the interval of a blank
+ * that training never had. */
 int ordkit_predict(ordkit_predictor* predictor, const ordkit_cell* cells, size_t rows,
                    const ordkit_answers* answers);
 int ordkit_predict_numbers(ordkit_predictor* predictor, const double* cells, size_t rows,

@@ -117,6 +117,8 @@ def costs_of(cost: ArrayLike | None, levels: NDArray[Any]) -> Floats | None:
 def ranks_of(y: Any, levels: NDArray[Any]) -> NDArray[np.int32]:
     labels = labels_of(y)
     ranks = pd.Index(levels).get_indexer(labels)
+    if pd.isna(labels[ranks < 0]).any():
+        raise ValueError("y contains NaN; leave out the rows that have no level")
     if (ranks < 0).any():
         raise ValueError(
             f"the label {labels[ranks < 0][0]} is not one of the levels {levels.tolist()}"

@@ -1,6 +1,8 @@
 // A mixture of unlike models, with the weights that score best out of fold. A member's own
 // prediction is half a fit on all rows, and half the mean of its fold models, where those are small
 // enough to keep.
+#include <set>
+
 #include "ordkit/sdk.hpp"
 #include "recipe.hpp"
 #include "trials.hpp"
@@ -138,15 +140,17 @@ private:
 
   std::vector<std::string> installed_defaults(const Dataset& data, const Context& context) {
     std::vector<std::string> specs;
+    std::set<std::string> absent;
     for (const std::string& spec : default_members(data)) {
       try {
         describe_component(Kind::model, spec, context);
         specs.push_back(spec);
       } catch (const Error&) {
-        tell(concat("the default member ", spec.substr(0, spec.find('(')),
-                    " is not installed, and is left out"),
-             context);
+        absent.insert(spec.substr(0, spec.find('(')));
       }
+    }
+    for (const std::string& name : absent) {
+      tell(concat("the default member ", name, " is not installed, and is left out"), context);
     }
     if (specs.empty()) {
       throw Error("none of the default members is installed; name some, as in auto(members=[a,b])");

@@ -87,8 +87,7 @@ void RandomIntercepts::report_deviations(const Context& context, Report& report)
       row.insert(row.end(),
                  {error, deviation > 0 ? deviation / ratio : infinity, deviation * ratio});
       const auto test =
-          likelihood_ratio_test(fit_.likelihood, fit_.search, fit_.maximum,
-                                zeros_at({j}, fit_.point().size()), fit_.point(), context);
+          likelihood_ratio_test(fit_, zeros_at({j}, fit_.point().size()), fit_.point(), context);
       // Half of all estimates of a true 0 are 0 (Self and Liang, 1987).
       if (test) {
         row.insert(row.end(),

@@ -97,6 +97,7 @@ Fit fit_marginal(const Marginal& likelihood, const Fit& plain, const Groups& gro
     fit.maximum.derivatives = std::move(there);
     fit.maximum.point = point;
   }
+  fit.find_supremum(context);
   return fit;
 }
 

@@ -27,7 +27,8 @@ struct HeldOut {
   }
 };
 
-/// On a long table, fewer folds give the cuts enough scores, unless these would miss some groups.
+/// On a long table, fewer folds give the cuts enough scores. But each fold must be a fair sample,
+/// which it may not be if it has only some of the groups, the dates or the heavy rows.
 Split folds_for_cuts(const Dataset& data, const Context& context) {
   constexpr std::size_t enough_in_all = 20'000;
   constexpr std::size_t enough_of_a_level = 500;
@@ -37,7 +38,8 @@ Split folds_for_cuts(const Dataset& data, const Context& context) {
   const std::size_t enough =
       std::max(enough_in_all, enough_of_a_level * data.rows() / std::ranges::min(counts));
   Split split = inner_folds(data, context);
-  if (data.rows() <= enough || !data.groups.empty()) return split;
+  const bool are_fair = data.groups.empty() && data.times.empty() && data.weights.empty();
+  if (data.rows() <= enough || !are_fair) return split;
   return folds_holding_out(enough, std::move(split));
 }
 

@@ -35,10 +35,11 @@ Eigen::VectorXd solve_with_signs(const Eigen::MatrixXd& gram, const Eigen::Vecto
                                  const std::vector<int>& signs) {
   Eigen::VectorXd beta;
   slopes_held_at_zero(signs, [&](const std::vector<bool>& is_held) {
-    std::vector<Eigen::Index> free;
+    std::vector<Eigen::Index> indices;
     for (Eigen::Index j = 0; j < moments.size(); ++j) {
-      if (!is_held[j]) free.push_back(j);
+      if (!is_held[j]) indices.push_back(j);
     }
+    const std::span<const Eigen::Index> free = indices;
     const Eigen::VectorXd estimates =
         Eigen::MatrixXd(gram(free, free)).ldlt().solve(Eigen::VectorXd(moments(free)));
     beta.setZero(moments.size());

@@ -43,7 +43,8 @@ void add_sparse_products(const Block& block, Index input, std::span<const Index>
 }  // namespace
 
 void Block::note_if_sparse(Index input, double usual) {
-  if (24 * (x.col(input).array() != usual).count() > size()) return;
+  constexpr Index cost_of_a_lone_row = 24;  // In rows of a dense, vectorised product.
+  if (cost_of_a_lone_row * (x.col(input).array() != usual).count() > size()) return;
   SparseInput found{.is_noted = true, .usual = usual};
   for (Index row = 0; row < size(); ++row) {
     if (x(row, input) != usual) found.other_rows.push_back(static_cast<std::uint16_t>(row));

@@ -71,7 +71,22 @@ Fit Fit::of(const Likelihood& likelihood, const Design& design, double l2, const
                             "slopes get the penalty l2=",
                             rescue_l2, ", and no standard error");
   }
+  fit.find_supremum(context);
   return fit;
+}
+
+void Fit::find_supremum(const Context& context) {
+  supremum = {search, maximum.derivatives.value, maximum.log_likelihood};
+  if (separation.empty()) return;
+  // Nominal slopes keep their penalty, since cuts that cross would make the likelihood too high.
+  Search freed = search;
+  freed.penalties.segment(design.layout.location_start(), std::ssize(design.layout.location))
+      .setConstant(l2);
+  freed.information = maximum.derivatives.information;
+  freed.memo = maximum.derivatives.memo;
+  freed.wants_only_value = true;
+  const Maximum limit = maximise(likelihood, point(), freed, context);
+  if (limit.has_converged) supremum = {freed, limit.derivatives.value, limit.log_likelihood};
 }
 
 std::optional<Clusters> clusters_of(const Design& design) {

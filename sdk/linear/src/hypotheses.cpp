@@ -84,6 +84,13 @@ std::optional<Test> likelihood_ratio_test(const Likelihood& likelihood, Search s
   return std::nullopt;
 }
 
+std::optional<Test> likelihood_ratio_test(const Fit& fit, const MatrixXd& contrast,
+                                          const VectorXd& start, const Context& context) {
+  Maximum free = fit.maximum;
+  free.derivatives.value = fit.supremum.value;
+  return likelihood_ratio_test(fit.likelihood, fit.supremum.search, free, contrast, start, context);
+}
+
 /// On a long table the two tests agree where it matters, and the fits would take most of the time.
 bool tests_by_likelihood(const Fit& fit, TestRule rule, std::size_t count) {
   constexpr double most_rows = 20'000;
@@ -111,8 +118,7 @@ std::optional<Test> test(const Fit& fit, const Hypothesis& hypothesis, bool by_l
     const VectorXd start = hypothesis.drops_every_slope
                                ? fit.likelihood.start()
                                : nearest_under(contrast, fit.point(), fit.covariance->matrix);
-    auto found =
-        likelihood_ratio_test(fit.likelihood, fit.search, fit.maximum, contrast, start, context);
+    auto found = likelihood_ratio_test(fit, contrast, start, context);
     if (found) return found;
   }
   if (sound_rows.empty()) return std::nullopt;

@@ -120,7 +120,10 @@ void remark_on_design(const Task& task, const Formulas& formulas, bool is_penali
   }
   for (const Term& term : design.terms.list) {
     if (term.inputs.empty()) {
-      task.warn(term.name + " has only one value in the rows that are used, and is left out");
+      const bool has_all_rows = design.rows.size() == design.data().rows();
+      task.warn(concat(term.name, " has only one value",
+                       has_all_rows ? "" : " in the rows without a missing value",
+                       ", so it has no coefficient"));
     }
   }
   if (task.report == nullptr) return;

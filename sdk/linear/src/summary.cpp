@@ -172,10 +172,10 @@ void report_estimates(const Fit& fit, Link link, const std::vector<std::string>&
       .scalar("observations",
               has_likelihood ? design.total_weight() : static_cast<double>(design.rows.size()))
       .scalar("parameters", fit.point().size())
-      .scalar("log-likelihood", fit.maximum.log_likelihood);
+      .scalar("log-likelihood", fit.supremum.log_likelihood);
   if (has_likelihood) {
     report.scalar("AIC",
-                  2 * (static_cast<double>(fit.point().size()) - fit.maximum.log_likelihood));
+                  2 * (static_cast<double>(fit.point().size()) - fit.supremum.log_likelihood));
   }
   report.scalar("Newton steps", fit.maximum.steps);
   if (fit.l2 > 0) report.scalar("l2", fit.l2);

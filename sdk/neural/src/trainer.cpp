@@ -74,13 +74,15 @@ private:
   static constexpr std::size_t plateau_epochs = 5;
 
   void check_convergence(double untrained) const {
-    // Either the loss is no number, or it shot up and never came back below where it started.
+    const bool is_finite =
+        std::isfinite(training_curve_.back()) && all_finite(network_.parameters());
     const auto [lowest, highest] = std::ranges::minmax(training_curve_);
-    if (std::isfinite(training_curve_.back()) &&
-        (highest < 10 * (untrained + 1) || lowest < 0.9 * untrained)) {
-      return;
-    }
-    throw Error("training diverged; lower learning_rate, which is ", options_.learning_rate);
+    const bool shot_up_for_good = highest >= 10 * (untrained + 1) && lowest >= 0.9 * untrained;
+    if (is_finite && !shot_up_for_good) return;
+    throw Error("training diverged; lower learning_rate, which is ", options_.learning_rate,
+                is_finite ? ""
+                          : ". In a loss of your own, look for a gradient that is not finite, such "
+                            "as 0/0 once a sigmoid saturates");
   }
 
   void load_batch(std::span<const std::size_t> rows) {

@@ -66,11 +66,12 @@ Thresholds::Thresholds(std::span<const float> increasing) : count_(increasing.si
 }
 
 void Thresholds::count_below(std::span<const float> values, std::int32_t* counts) const {
-  if (count_ > 6 * simd::lanes) {
+  // A search costs about as much for one value as this many comparisons do for a whole vector.
+  constexpr std::size_t few = 6 * simd::lanes;
+  if (count_ > few) {
     std::ranges::transform(values, counts, [&](float value) { return count_below(value); });
     return;
   }
-  // So few, as each column of a wide table has, are sooner all tried on a vector of values.
   for (std::size_t i = 0; i < values.size(); i += simd::lanes) {
     const simd::Floats some = simd::load(&values[i]);
     simd::Ints below{};

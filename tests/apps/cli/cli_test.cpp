@@ -40,6 +40,24 @@ protected:
   // NOLINTEND(*-non-private-member-variables-in-classes)
 };
 
+TEST_F(Cli, NoOutputGetsTheNameOfAnotherFormat) {
+  fit("ordered-logit");
+  const Outcome sheet = run_ordkit({"predict", model, data, "-o", folder / "levels.xlsx"});
+  EXPECT_EQ(sheet.status, 2);
+  EXPECT_THAT(sheet.err, mentions("writes CSV"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "levels.xlsx"));
+  EXPECT_THAT(run_ordkit({"explain", model, "--report", folder / "page.pdf"}).err,
+              mentions("web page"));
+}
+
+TEST_F(Cli, ComparesWithTheSettingsThatEachFoldChose) {
+  const Outcome outcome = run_ordkit({"compare", data, "--target", "y", "--json", "--split",
+                                      "kfold(3)", "--models", "tuned(knn+round,trials=3)"});
+  const Json chosen = parse_json(outcome.out)["models"][0]["best_specs"];
+  ASSERT_EQ(chosen.size(), 3);
+  for (const Json& spec : chosen) EXPECT_THAT(spec.get<std::string>(), testing::StartsWith("knn"));
+}
+
 TEST_F(Cli, FitsPredictsAndExplains) {
   fit("ordered-logit");
   const Outcome outcome = run_ordkit({"predict", model, "-", "--proba", "--keep", "name,X1"},

@@ -50,10 +50,7 @@ std::vector<double> times_of(const Cells& cells, lab::TimeKind kind) {
 
 /// It gives each training row's own level.
 lab::Model memoriser(const Cells& cells, const lab::TableOptions& options = {}) {
-  return lab::Model::from_bytes(
-      lab::Model::fit(read_text(csv_of(cells), options), "knn(k=1)+round", {}, context())
-          .to_bytes(),
-      context());
+  return fit_and_reload(read_text(csv_of(cells), options), "knn(k=1)+round");
 }
 
 std::string levels_for(const lab::Model& model, const Cells& cells,
@@ -212,10 +209,7 @@ TEST(Columns, FeaturesCanBeListed) {
 
 TEST(Columns, NewRowsNeedOnlyTheColumnsThatTheModelReads) {
   const lab::Table table = read_text("site,x,z,y\na,0,5,0\nb,1,4,1\n");
-  const auto model = [&](const char* spec) {
-    return lab::Model::from_bytes(lab::Model::fit(table, spec, {}, context()).to_bytes(),
-                                  context());
-  };
+  const auto model = [&](const char* spec) { return fit_and_reload(table, spec); };
   EXPECT_EQ(levels_for(model("column(name=x)+round"), {"0.9", "0.2"}), "10");
   EXPECT_THAT(error_of([&] { levels_for(model("column(name=\"site=b\")+round"), {"1"}); }),
               mentions("lacks the column 'site',"));
@@ -225,11 +219,7 @@ TEST(Columns, NewRowsNeedOnlyTheColumnsThatTheModelReads) {
 TEST(Columns, AModelKeepsASummaryOfEach) {
   std::string csv = "age,c,w,y\n,,20,0\n";
   for (int i = 1; i <= 40; ++i) csv += concat(i, ",", i <= 10 ? "b" : "a", ",2,", i % 2, "\n");
-  const auto summaries =
-      lab::Model::from_bytes(
-          lab::Model::fit(read_text(csv, {.weight = "w"}), "baseline", {}, context()).to_bytes(),
-          context())
-          .summaries();
+  const auto summaries = fit_and_reload(read_text(csv, {.weight = "w"}), "baseline").summaries();
   ASSERT_EQ(summaries.size(), 2);
   EXPECT_THAT(summaries[0].quantiles, ElementsAre(1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26,
                                                   28, 30, 32, 34, 36, 38, 40));

@@ -173,7 +173,11 @@ TEST(Exports, LabelsWithAPlainOrderNeedNoList) {
   EXPECT_THAT(refusal(with_target("1|2|3|-9|-99|999")), mentions("--missing y=-99,-9,999"));
   EXPECT_THAT(refusal(with_target("1. Low|2. High|3. Don't know")),
               mentions("Don't know", "--missing"));
+  EXPECT_THAT(refusal(with_target("1. Well|2. Dead|3. Lost to follow-up")), mentions("--missing"));
   const Host host;
+  read_text(with_target("1 Well|2 Ill|3 Worse|4 Bad|5 Dead|9 Moved"), {}, host.context());
+  EXPECT_THAT(host.said(), mentions("--missing 'y=9 Moved'"));
+  EXPECT_EQ(read_text(with_target("\u20131|0|1")).levels.values, (std::vector<double>{-1, 0, 1}));
   EXPECT_EQ(read_text(with_target("1|2|3|4|5|8|9"), {}, host.context()).levels.size(), 7);
   EXPECT_THAT(host.said(), mentions("--missing y=8,9"));
   EXPECT_THAT(refusal(with_target("1 Low|2 High|99 Won't say")),

@@ -19,9 +19,7 @@ std::vector<std::string> warnings_on(const lab::Model& model, const std::filesys
 }
 
 lab::Model baseline_of(const std::filesystem::path& path, const lab::TableOptions& options) {
-  const auto model =
-      lab::Model::fit(lab::read_table(path, options, context()), "baseline", {}, context());
-  return lab::Model::from_bytes(model.to_bytes(), context());
+  return fit_and_reload(lab::read_table(path, options, context()), "baseline");
 }
 
 class Novelty : public testing::Test {
@@ -110,15 +108,8 @@ TEST(NoveltyOnPublicData, OrdinaryNewRowsDrawNoWarning) {
   int tables = 0;
   for (const std::filesystem::path& path : std::filesystem::recursive_directory_iterator(*data)) {
     if (path.filename() == "options.json") {
-      const Json given = parse_json(read(path));
-      const auto list = [&](const char* key) {
-        return given.value(key, std::vector<std::string>());
-      };
-      expect_silence(path.parent_path() / "train.csv", path.parent_path() / "test.csv",
-                     {.target = given["target"],
-                      .levels = list("levels"),
-                      .group = given.value("group", ""),
-                      .categorical = list("categorical")});
+      const std::filesystem::path folder = path.parent_path();
+      expect_silence(folder / "train.csv", folder / "test.csv", options_in(folder));
       ++tables;
     }
     const std::vector<std::string> lines =

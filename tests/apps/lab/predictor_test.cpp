@@ -46,6 +46,23 @@ TEST(Predictor, CellsGiveWhatAFileGivesHoweverTheyAreSpelled) {
   }
 }
 
+TEST(Predictor, ABlankThatTrainingNeverHadWidensTheIntervalByWhatItCouldBe) {
+  for (const char* spec : {"conformal(ordered-logit)", "conformal(ridge+round)"}) {
+    const Analysis fit(spec, interacting_csv(600, 5, 1));
+    const auto ends = [&](const std::string& row) {
+      const auto cells = fit.predict("x1,x2,x3,x4,x5\n" + row + "\n", {.interval = 0.5})[1];
+      return std::pair(std::stod(cells[1]), std::stod(cells[2]));
+    };
+    const auto [low, high] = ends(",0,0,0,");
+    for (const char* row : {"2,0,0,0,2", "-2,0,0,0,-2", "2,0,0,0,-2"}) {
+      EXPECT_LE(low, ends(row).first) << spec << row;
+      EXPECT_GE(high, ends(row).second) << spec << row;
+    }
+    // The level has nothing to do with x4.
+    EXPECT_LE(ends("0,0,0,,0").second - ends("0,0,0,,0").first, 20) << spec;
+  }
+}
+
 TEST(Predictor, NumbersInAnyLayoutAndBatchGiveTheSame) {
   for (const char* spec :
        {"ordinal-boost(leaves=vector)", "cumulative-forest(trees=20)", "corn(epochs=3)"}) {

@@ -129,17 +129,11 @@ TEST(RealTables, EachPublicOneIsReadAndBeatsTheBaseline) {
   if (!data) GTEST_SKIP() << "no public data";
   for (const char* name : {"ames", "corporate", "diamonds", "lectures", "loans", "nhanes"}) {
     const auto folder = *data / "tables" / name;
-    const Json given = parse_json(read(folder / "options.json"));
-    const lab::TableOptions options{
-        .target = given["target"],
-        .levels = given.value("levels", std::vector<std::string>()),
-        .group = given.value("group", ""),
-        .categorical = given.value("categorical", std::vector<std::string>())};
+    const lab::TableOptions options = options_in(folder);
     const auto design =
         lab::Design::held_out(lab::read_table(folder / "train.csv", options, context()),
                               folder / "test.csv", options, context());
-    const Json models =
-        parse_json(lab::compare(design, {.models = {"ridge+round"}}, Host().job).json)["models"];
+    const Json models = comparison_of(design, {.models = {"ridge+round"}})["models"];
     EXPECT_TRUE(models[1]["behind"]["beyond_noise"]) << name;
     EXPECT_EQ(models[0]["rank"], 1) << name;
   }

@@ -26,6 +26,14 @@ std::vector<std::string> labels_of(const Json& scores) {
   return labels;
 }
 
+TEST(Score, WarnsOfTheTrainingRowsButNotOfOthers) {
+  const Analysis fit("ordered-logit", sample_csv(300));
+  EXPECT_THAT(score_of(fit, sample_csv(300)).dump(), mentions("the training rows, the scores"));
+  EXPECT_THAT(score_of(fit, sample_csv(300, 4, 2)).dump(),
+              testing::Not(testing::AnyOf(mentions("the training rows, the scores"),
+                                          mentions("no groups"))));
+}
+
 TEST(Score, EqualsWhatThePredictionsShow) {
   const Analysis fit("conformal(ordered-logit)", sample_csv(300));
   const std::string csv = sample_csv(800, 4, 2);

@@ -17,6 +17,14 @@ WORDS = ["worst", "bad", "fair", "good", "best"]
 pytestmark = pytest.mark.filterwarnings("error::ordkit.OrdkitWarning")
 
 
+def test_polars_text_needs_no_pyarrow(table, monkeypatch):
+    frame = pl.DataFrame({"a": table.a.tolist(), "site": table.site.tolist()})
+    model = OrdinalClassifier("ordered-logit").fit(frame, table.index % 3)
+    expected = model.predict_proba(frame)
+    monkeypatch.setattr(ordkit._interchange, "find_spec", lambda name: None)
+    np.testing.assert_array_equal(model.predict_proba(frame), expected)
+
+
 @pytest.fixture
 def mixed(table):
     return table.assign(

@@ -173,19 +173,43 @@ void monotone(const Subject& subject) {
   }
 }
 
+/// The subject's spec with one parameter replaced.
+std::string spec_with(const Subject& subject, const std::string& name, const Json& value) {
+  Json tree = parse_json(subject.spec().description_json())["tree"];
+  tree["parameters"][name] = value;
+  return dump_json(tree);
+}
+
+/// The choices that `tuned` has for it, or the ends of its range.
+Json tuned_values(const ParameterInfo& parameter) {
+  if (parameter.tune_json.empty()) return Json::array();
+  const Json tune = parse_json(parameter.tune_json);
+  return tune.value("choices", Json::array({tune.value("low", 0.0), tune.value("high", 0.0)}));
+}
+
 /// The families do the comparing, since only they can call a loss. They warn before they train.
 void gradient(const Subject& subject) {
-  const auto job = subject.job();
-  std::string report;
-  const bool has_failed =
-      fails([&] { report = subject.fit(subject.sample(), job->context()).report(); });
-  for (const auto& [severity, text] : job->messages()) {
-    for (const char* fault : {"the gradient is not", "the curvature is not"}) {
-      expect(text.find(fault) == std::string::npos, text);
+  const auto report_of = [&](const std::string& spec, const std::string& setting) {
+    const auto job = subject.job();
+    std::string report;
+    fails([&] { report = subject.fit(subject.sample(), job->context(), spec).report(); });
+    for (const auto& [severity, text] : job->messages()) {
+      for (const char* fault : {"the gradient is not", "the curvature is not"}) {
+        expect(text.find(fault) == std::string::npos, setting + text);
+      }
+    }
+    return report;
+  };
+  const std::string report = report_of({}, {});
+  if (report.empty()) skip("the fit failed");
+  if (report.find("gradient_agrees") == std::string::npos) skip("it has no loss of a family's");
+  // A search's trials are silent, so a gradient that is wrong only there would pass unseen.
+  for (const ParameterInfo& parameter : subject.about().parameters) {
+    for (const Json& value : tuned_values(parameter)) {
+      report_of(spec_with(subject, parameter.name, value),
+                concat("with ", parameter.name, "=", dump_json(value), ", "));
     }
   }
-  if (has_failed) skip("the fit failed");
-  if (report.find("gradient_agrees") == std::string::npos) skip("it has no loss of a family's");
 }
 
 /// Only a clear reversal fails, since a method may be constant, or hardly trained.
@@ -314,13 +338,6 @@ void truncated_state(const Subject& subject) {
   }
 }
 
-/// The subject's spec with one parameter replaced.
-std::string spec_with(const Subject& subject, const std::string& name, const Json& value) {
-  Json tree = parse_json(subject.spec().description_json())["tree"];
-  tree["parameters"][name] = value;
-  return dump_json(tree);
-}
-
 void parameters(const Subject& subject) {
   const auto job = subject.job();
   const auto is_refused = [&](const std::string& name, const Json& value) {
@@ -333,13 +350,12 @@ void parameters(const Subject& subject) {
     const Json initial = parse_json(parameter.default_json);
     expect(parameter.default_json == R"("")" || !is_refused(parameter.name, initial),
            concat("the default of ", parameter.name, " is outside its bounds"));
+    for (const Json& value : tuned_values(parameter)) {
+      expect(!is_refused(parameter.name, value),
+             concat(parameter.name, " is tuned to ", dump_json(value), ", outside its bounds"));
+    }
     if (!parameter.tune_json.empty()) {
       const Json tune = parse_json(parameter.tune_json);
-      for (const Json& value :
-           tune.value("choices", Json::array({tune.value("low", 0.0), tune.value("high", 0.0)}))) {
-        expect(!is_refused(parameter.name, value),
-               concat(parameter.name, " is tuned to ", dump_json(value), ", outside its bounds"));
-      }
       expect(!tune.value("log", false) || tune["low"] > 0,
              concat(parameter.name, " is tuned on a log scale that reaches 0"));
     }

@@ -97,7 +97,13 @@ Entrant evaluate(const Design& design, const std::string& spec, const CompareOpt
             {"predict_seconds", predict_seconds}};
   const Criterion criterion(options, *design.test);
   json.update(score(design, results, criterion));
-  if (!results.back().explanation.empty()) json.update(parse_json(results.back().explanation));
+  for (const FoldResult& result : results) {
+    if (result.explanation.empty()) continue;
+    Json explanation = parse_json(result.explanation);
+    if (explanation.contains("best_spec")) json["best_specs"].push_back(explanation["best_spec"]);
+    explanation.erase("best_spec");
+    json.update(explanation);
+  }
   return {std::move(json), resampling.replicates(results, criterion, job.context())};
 }
 

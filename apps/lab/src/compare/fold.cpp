@@ -51,13 +51,21 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
     result.prediction = on_wider_scale(result.prediction, model.levels(), design.test->levels);
   }
 
+  const Json report = parse_json(model.component().report().json());
+  Json explanation = Json::object();
+  for (const Json& scalar : report["scalars"]) {
+    if (scalar.is_object() && scalar.value("name", Json()) == "best spec") {
+      explanation["best_spec"] = scalar.value("value", Json());
+    }
+  }
   if (fit.detailed) {
     const Context aside = context.part("", 0);
     const Sample sample(model, *design.test, rows.test, 500, fit.seed, aside);
-    Json importance = permutation_importance(model, sample, 2, fit.seed, aside)["importance"];
-    result.explanation = dump_json({{"report", parse_json(model.component().report().json())},
-                                    {"importance", std::move(importance)}});
+    explanation["report"] = report;
+    explanation["importance"] =
+        permutation_importance(model, sample, 2, fit.seed, aside)["importance"];
   }
+  if (!explanation.empty()) result.explanation = dump_json(explanation);
   return result;
 }
 

@@ -104,6 +104,18 @@ Json answer_json(const Model& model, MatrixView row, const RowOptions& options, 
   return json;
 }
 
+void note_extrapolation(const Model& model, std::span<const double> row, const Context& context) {
+  std::vector<std::string> outside;
+  for (std::size_t j = 0; j < row.size(); ++j) {
+    const std::vector<double>& seen = model.summaries()[j].quantiles;
+    if (seen.empty() || !(row[j] < seen.front() || row[j] > seen.back())) continue;
+    outside.push_back(model.schema()[j].name);
+  }
+  if (outside.empty()) return;
+  context.note(concat("the row is outside the training values of ", list_some(outside),
+                      ", so its level is less sure than it looks"));
+}
+
 /// The strongest reasons first.
 Json columns_json(const Model& model, const NamedRows& one, const Reasons& reasons, Rank rank,
                   const Context& context) {
@@ -190,6 +202,7 @@ std::string explain_one(const Model& model, Source& source, Source* like, bool i
   json.update(one.describe(0, options.row));
   Rank rank = 0;
   json.update(answer_json(model, one.features, options, rank, context));
+  note_extrapolation(model, one.features.row(0), context);
   json["base"] = reasons.base();
   json["columns"] = columns_json(model, one, reasons, rank, context);
   if (like != nullptr) {

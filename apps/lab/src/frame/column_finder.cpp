@@ -65,7 +65,8 @@ std::vector<std::size_t> ColumnFinder::needed(const std::vector<std::string>& na
   for (const std::size_t index : found) spare[index].clear();
   std::erase(spare, "");
   throw Error(source_, " lacks the column", absent.size() > 1 ? "s " : " ", list_some(absent),
-              ", which the model needs; add or rename a column (empty cells count as missing)",
+              ", which the model needs; add or rename a column (empty cells count as missing), or "
+              "fit again with --ignore",
               spare.empty() ? "" : ". Unused there: " + list_some(spare));
 }
 

@@ -1,4 +1,5 @@
 // What a `Model` says of new rows, and what it refuses to.
+#include "model/blanks.hpp"
 #include "ordkit/host/json.hpp"
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/model.hpp"
@@ -79,6 +80,7 @@ void Model::answer(MatrixView features, const Answers& out, const Context& conte
       throw Error(spec_, " returned an interval that lacks its prediction, or leaves the scale");
     }
   }
+  if (!out.intervals.empty()) widen_for_blanks(*this, features, out, context);
 }
 
 Matrix Model::features_of(Frame frame, const Context& context) const {

@@ -176,8 +176,8 @@ std::string expected_error_text(std::string_view report) {
   const Json json = parse_json(report);
   for (const Json& scalar : json.at("scalars")) {
     if (scalar.is_object() && scalar.value("name", Json()) == "out-of-fold mae") {
-      return concat("; its MAE on rows that it had not seen was ",
-                    show(scalar.value("value", Json()), 3));
+      return concat("; on rows that it had not seen, it was off by ",
+                    show(scalar.value("value", Json()), 3), " on average (the MAE)");
     }
   }
   return "";

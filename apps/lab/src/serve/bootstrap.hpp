@@ -61,7 +61,7 @@ private:
 /// [true rank, predicted rank, weight] for each.
 Json confusion_json(std::span<const ConfusionCell> cells);
 
-/// Of at least two values.
+/// With n - 1 degrees of freedom, so it needs two values.
 double standard_deviation(std::span<const double> sample);
 
 /// Half the width of a 95% interval. NaN if the replicates cannot tell.

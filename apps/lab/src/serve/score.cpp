@@ -43,7 +43,8 @@ public:
                                      " column to score by, and drift needs"));
     }
     weight_ = ask_for(columns.find(labels_.weight), Prefer::numbers);
-    const std::string trained_group = saved_["group"].is_string() ? saved_["group"] : "";
+    const Json group = saved_.value("group", Json());
+    const std::string trained_group = group.is_string() ? group : "";
     group_ =
         ask_for(options.group.empty() ? columns.find(trained_group) : columns.named(options.group),
                 Prefer::text);
@@ -180,7 +181,24 @@ private:
     return {levels, levels, given.get<std::vector<double>>()};
   }
 
+  [[nodiscard]] bool look_like_the_training_rows(const Json& overall) const {
+    constexpr double drift_by_sampling = 0.03;
+    std::vector<double> weights(scale_.levels.size());
+    for (const Json& cell : overall.value("confusion", Json::array())) {
+      weights[cell[0].get<std::size_t>()] += cell[2].get<double>();
+    }
+    return weights == model_.level_weights() &&
+           std::ranges::all_of(overall["drift"], [](const Json& column) {
+             return column["drift"].get<double>() < drift_by_sampling;
+           });
+  }
+
   void tell_of_limits(const Json& overall) const {
+    if (look_like_the_training_rows(overall)) {
+      context_.warn(concat(source_.name(),
+                           " has just as many rows of each level as training had. If they are the "
+                           "training rows, the scores are far too good"));
+    }
     const std::size_t unlabelled =
         overall["rows"].get<std::size_t>() - overall["labelled_rows"].get<std::size_t>();
     if (unlabelled > 0) {

@@ -157,7 +157,7 @@ std::vector<double> near_no_answer_codes(const std::vector<double>& values) {
 bool says_no_answer(const std::string& label) {
   constexpr std::size_t longest = 60;
   static const std::regex form(
-      R"([-\d .:=()]*((do ?n.{0,3}t|do not) know|dk|refus(ed|al)|no answer|not (applicable|asked|answered|ascertained)|inapplicable|prefer not to \w+|missing)\b.*)");
+      R"([-\d .:=()]*((do ?n.{0,3}t|do not) know|dk|refus(ed|al)|no answer|not (applicable|asked|answered|ascertained|assessed|known|recorded|stated)|inapplicable|unknown|lost to follow|prefer not to \w+|missing)\b.*)");
   return label.size() <= longest && std::regex_match(fold_case(label), form);
 }
 

@@ -195,7 +195,7 @@ std::string Novelty::about_column(std::size_t column, const Context& context) {
   const std::size_t missing = watch.missing - std::min(watch.missing, empty_rows_.rows);
   if (missing == 0 || !is_unusual(missing, usual)) return {};
   return concat(subject(), "missing in ", share(watch.missing),
-                usual == 0 ? ", and never was in training"
+                usual == 0 ? ", and never was in training, so the model can only take it as typical"
                            : fmt::format(", against {:.3g}% in training", 100 * usual));
 }
 

@@ -80,9 +80,10 @@ struct LabelsInUse {
 [[noreturn]] void refuse_texts(const Target& target, const LabelsInUse& labels) {
   const Categories& column = *target.column.categories();
   if (labels.numbers.size() >= labels.texts.size() && !labels.texts.empty()) {
-    throw Error(target.origin.cell(column.first_row_of(labels.texts.front()), target.column),
-                " is not a number like the other levels; correct it, or list the levels in order "
-                "with --levels");
+    throw Error(
+        target.origin.cell(column.first_row_of(labels.texts.front()), target.column),
+        " is not a number like the other levels; correct it, mark it with --missing, or list the "
+        "levels in order with --levels");
   }
   std::vector<std::string> all = Levels::of_numbers(labels.numbers).labels;
   for (const std::size_t c : labels.texts) all.push_back(column.names[c]);
@@ -92,21 +93,22 @@ struct LabelsInUse {
                    "); give their order, lowest first, with --levels");
 }
 
-void refuse_as_no_answer(const Target& target, const std::vector<std::string>& labels) {
-  std::vector<std::string> markers;
+/// What to type so that these labels are missing values.
+std::string missing_option(const Target& target, const std::vector<std::string>& labels) {
   const ValueLabels& stored = target.column.categories()->value_labels;
-  for (const std::string& label : labels) {
-    markers.push_back(stored.contains(label) ? to_text(stored.at(label)) : label);
-  }
-  if (labels.empty()) return;
-  const auto as_item = [](const std::string& text) {
-    return text.find(',') == std::string::npos ? text : concat("\"", text, "\"");
+  const auto as_item = [&](const std::string& label) {
+    if (stored.contains(label)) return to_text(stored.at(label));
+    return label.find(',') == std::string::npos ? label : concat("\"", label, "\"");
   };
-  const std::string& column = target.column.name;
-  throw Error(target.origin.source, ": the target ", quote(column), " has ", list_some(labels),
-              ", apart from its other levels. If that stands for no answer, pass --missing ",
-              shell_word(concat(column, "=", join(markers, ",", as_item))),
-              "; if not, list the levels with --levels");
+  return "--missing " + shell_word(concat(target.column.name, "=", join(labels, ",", as_item)));
+}
+
+void refuse_as_no_answer(const Target& target, const std::vector<std::string>& labels) {
+  if (labels.empty()) return;
+  throw Error(target.origin.source, ": the target ", quote(target.column.name), " has ",
+              list_some(labels),
+              ", apart from its other levels. If that stands for no answer, pass ",
+              missing_option(target, labels), "; if not, list the levels with --levels");
 }
 
 void refuse_no_answer_codes(const Target& target, const Levels& coded) {
@@ -115,6 +117,19 @@ void refuse_no_answer_codes(const Target& target, const Levels& coded) {
     labels.push_back(coded.labels[coded.place_of(code)]);
   }
   refuse_as_no_answer(target, labels);
+}
+
+/// Refuses the codes that surely stand for no answer, and warns of those that may.
+void screen_codes(const Target& target, const Levels& coded, const Context& context) {
+  refuse_no_answer_codes(target, coded);
+  std::vector<std::string> doubtful;
+  for (const double code : near_no_answer_codes(coded.values)) {
+    doubtful.push_back(coded.labels[coded.place_of(code)]);
+  }
+  if (doubtful.empty()) return;
+  context.warn(concat(target.origin.source, ": the target ", quote(target.column.name), " has ",
+                      join(doubtful), " after a gap; if that stands for no answer, pass ",
+                      missing_option(target, doubtful)));
 }
 
 void refuse_non_answers(const Target& target, std::vector<std::string> labels) {
@@ -131,7 +146,7 @@ Levels levels_of_labels(const Target& target, const std::vector<std::string>& la
   Levels levels{.values = codes_of(*order)};
   for (const OrderedLabel& level : *order) levels.labels.push_back(level.label);
   refuse_non_answers(target, levels.labels);
-  refuse_no_answer_codes(target, levels);
+  screen_codes(target, levels, context);
   std::ranges::transform(*order, levels.values.begin(), &OrderedLabel::value);
   context.note(concat("the levels of ", quote(target.column.name), ", lowest first, are ",
                       list_some(levels.labels, 30)));
@@ -218,12 +233,7 @@ Levels Target::infer_levels(const Context& context) const {
   refuse_summary_rows(*this, cells.values);
 
   Levels levels = Levels::of_numbers(values);
-  refuse_no_answer_codes(*this, levels);
-  if (const std::vector<double> doubtful = near_no_answer_codes(values); !doubtful.empty()) {
-    context.warn(concat(target, " has ", join(doubtful),
-                        " after a gap; if that stands for no answer, pass --missing ",
-                        shell_word(concat(column.name, "=", join(doubtful, ",")))));
-  }
+  screen_codes(*this, levels, context);
 
   // A user would want +1 or 01 back in that form.
   const Dictionary plain(levels.labels);

@@ -76,9 +76,10 @@ std::string ungrouped(std::string_view text, char separator) {
 
 /// With a plus, a typographic minus, groups of thousands or an unannounced decimal comma.
 std::optional<Numeral> parse_unusual(std::string_view cell, DecimalMark decimal) {
-  constexpr std::string_view minus = "\u2212";
   std::string text(cell);
-  if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  for (const std::string_view minus : {"\u2212", "\u2013"}) {
+    if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  }
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
   if (decimal == DecimalMark::detect) {
     return parse_with(text, text.find(',') == std::string::npos ? '.' : ',');

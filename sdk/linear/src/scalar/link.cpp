@@ -45,10 +45,10 @@ double log_probability_between(Link link, double lower, double upper) {
 }
 
 Tails Tails::at(Link link, double x) {
-  const double smaller = link == Link::logit
-                             ? 1 / (1 + std::exp(std::abs(x)))
-                             : std::exp(log_cdf(x > 0 ? mirrored(link) : link, -std::abs(x)));
-  return x > 0 ? Tails{1 - smaller, smaller} : Tails{smaller, 1 - smaller};
+  const double outer = link == Link::logit
+                           ? 1 / (1 + std::exp(std::abs(x)))
+                           : std::exp(log_cdf(x > 0 ? mirrored(link) : link, -std::abs(x)));
+  return x > 0 ? Tails{1 - outer, outer} : Tails{outer, 1 - outer};
 }
 
 Density::Density(Link link, double x) {

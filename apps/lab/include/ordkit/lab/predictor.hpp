@@ -67,7 +67,8 @@ public:
   [[nodiscard]] bool reads(std::size_t column) const;
 
   /// Each row has a cell for each bound column. Numbers, missing values and categories that are
-  /// spelled as in training cost no allocation.
+  /// spelled as in training cost no allocation, but for the interval of a blank that training never
+  /// had.
   void predict(std::span<const Cell> cells, const Answers& out, const Context& context);
   void predict(NumberRows rows, const Answers& out, const Context& context);
 

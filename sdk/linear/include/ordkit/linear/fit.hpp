@@ -16,11 +16,22 @@ struct Covariance {
   [[nodiscard]] bool is_sandwich() const { return degrees < infinity; }
 };
 
+/// What likelihoods are compared by. Under separation, it is the height that the likelihood
+/// approaches as the slopes run off, so that no test depends on the penalty that holds them back.
+struct Supremum {
+  Search search{};  ///< Without that penalty.
+  double value = 0;
+  double log_likelihood = 0;
+};
+
 struct Fit {
   /// Maximises, with the penalty `l2` on every slope. Slopes that have no finite estimate get a
   /// small penalty of their own.
   static Fit of(const Likelihood& likelihood, const Design& design, double l2,
                 const Context& context);
+
+  /// Call it once `maximum` is final.
+  void find_supremum(const Context& context);
 
   [[nodiscard]] const VectorXd& point() const { return maximum.point; }
   [[nodiscard]] bool is_separated(Index parameter) const {
@@ -37,6 +48,7 @@ struct Fit {
   double l2 = 0;
   Search search{};
   Maximum maximum{};
+  Supremum supremum{};
   std::string separation{};  ///< A sentence, if there is any.
   VectorXd escape{};         ///< The way in which the likelihood then rises for ever.
   std::optional<Covariance> covariance{};

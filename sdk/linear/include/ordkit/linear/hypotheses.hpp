@@ -47,6 +47,8 @@ std::optional<Test> wald_test(const MatrixXd& contrast, const VectorXd& point,
 std::optional<Test> likelihood_ratio_test(const Likelihood& likelihood, Search search,
                                           const Maximum& free, const MatrixXd& contrast,
                                           const VectorXd& start, const Context& context);
+std::optional<Test> likelihood_ratio_test(const Fit& fit, const MatrixXd& contrast,
+                                          const VectorXd& start, const Context& context);
 
 /// Whether `count` hypotheses should each get a fit of their own. The fit must have a covariance.
 bool tests_by_likelihood(const Fit& fit, TestRule rule, std::size_t count);

@@ -28,7 +28,7 @@ struct Tails {
   double above;
 };
 
-/// Of F(upper) - F(lower). Either bound may be infinite.
+/// log(F(upper) - F(lower)). Either bound may be infinite.
 double log_probability_between(Link link, double lower, double upper);
 
 /// The density f = F' at a point.

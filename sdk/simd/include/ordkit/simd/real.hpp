@@ -54,9 +54,12 @@ inline Real sqrt(Real x) { return Real(sqrt(x.lanes())); }
 inline Real exp(Real x) { return Real(exp(x.lanes())); }
 /// Of 0, it is about -88.
 inline Real log(Real x) { return Real(log(x.lanes())); }
-/// For a base of 0 or more.
+/// As with std::pow, a negative base needs a whole power, and else gives NaN.
 inline Real pow(Real base, Real power) {
-  return where(base > 0, exp(power * log(base)), power == 0);
+  const Ints whole = __builtin_convertvector(power.lanes(), Ints);
+  const Real sign = where(power == Real(__builtin_convertvector(whole, Floats)),
+                          Real((whole & 1) != 0 ? all(-1) : all(1)), std::nanf(""));
+  return where(base == 0, power == 0, where(base < 0, sign, 1) * exp(power * log(abs(base))));
 }
 inline Real sigmoid(Real x) { return Real(sigmoid(x.lanes())); }
 
