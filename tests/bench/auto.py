@@ -100,9 +100,9 @@ def other_figures() -> None:
         table = [train, "--target", "y", "--test", held_out]
         errors["mae"].append(error_of("mae", *table))
         errors["macro-mae"].append(error_of("macro-mae", *table, "--balance"))
-    print_row(["TOC-UCO, mean MAE", f"{statistics.mean(errors['mae']):.3f}"])
+    print_row(["TOC-UCO, mean MAE", f"{statistics.mean(errors['mae']):.4f}"])
     print_row(
-        ["TOC-UCO, mean macro-MAE with `--balance`", f"{statistics.mean(errors['macro-mae']):.3f}"]
+        ["TOC-UCO, mean macro-MAE with `--balance`", f"{statistics.mean(errors['macro-mae']):.4f}"]
     )
 
     random = np.random.default_rng(0)
