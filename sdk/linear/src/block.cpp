@@ -77,6 +77,7 @@ void Block::add_products(std::span<const Index> down, std::span<const Index> acr
   const auto at = [&](std::size_t i, std::size_t j) {
     return out.data() + i + static_cast<Index>(j) * out.outerStride();
   };
+  const auto top_of = [&](std::size_t j) { return triangle == Triangle::lower ? j : 0; };
   const auto is_sparse = [&](Index input) { return !sparse.empty() && sparse[input].is_noted; };
   std::vector<double> dots;
   for (std::size_t first = 0; first < across.size(); first += tile_width) {
@@ -87,7 +88,7 @@ void Block::add_products(std::span<const Index> down, std::span<const Index> acr
         add_dots(down, factors, dots.data());
       }
       for (std::size_t j = first; j < first + width; ++j) {
-        const std::size_t begin = triangle == Triangle::lower ? j : 0;
+        const std::size_t begin = top_of(j);
         add_sparse_products(*this, across[j], down.subspan(begin), factors, dots.data() + begin,
                             at(begin, j));
       }
@@ -96,13 +97,13 @@ void Block::add_products(std::span<const Index> down, std::span<const Index> acr
     for (std::size_t r = 0; r < width; ++r) values[r] = factors * x.col(across[first + r]).array();
     // Whole tiles from the bottom up, and then what is left above them.
     std::size_t end = down.size();
-    const std::size_t top = triangle == Triangle::lower ? first + width - 1 : 0;
+    const std::size_t top = top_of(first + width - 1);
     for (; width == tile_width && end >= top + tile_height; end -= tile_height) {
       add_some_dots<tile_height, tile_width>(x, &down[end - tile_height], values.data(),
                                              at(end - tile_height, first), out.outerStride());
     }
     for (std::size_t r = 0; r < width; ++r) {
-      const std::size_t begin = triangle == Triangle::lower ? first + r : 0;
+      const std::size_t begin = top_of(first + r);
       add_dots(down.subspan(begin, end - begin), values[r], at(begin, first + r));
     }
   }

@@ -51,7 +51,8 @@ std::vector<double> quantiles_of(std::vector<WeightedValue> sample, double low, 
     quantiles.push_back(low);
     for (const auto& [value, weight] : std::ranges::equal_range(sample, bucket, {}, bucket_of)) {
       quantiles.back() = value;
-      if ((sum += weight) >= wanted(q)) break;
+      sum += weight;
+      if (sum >= wanted(q)) break;
     }
   }
   quantiles.push_back(high);
