@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ordkit/simd/simd.hpp"
+
 namespace ordkit::neural {
 
 Inputs::Inputs(const EncodedRows& rows, std::size_t bins) : encoder_(rows.encoder()) {
@@ -28,20 +30,41 @@ Inputs::Inputs(const EncodedRows& rows, std::size_t bins) : encoder_(rows.encode
                         2 / (edges[e] - edges[e - 1])});
     }
   }
+  spread_ramps();
 }
 
 Inputs::Inputs(Reader& in) : encoder_(in), ramps_(in.vector<Ramp>()) {
   Reader::require(
       std::ranges::all_of(ramps_, [&](const Ramp& ramp) { return ramp.input < encoded_width_; }),
       "a ramp's input");
+  spread_ramps();
+}
+
+void Inputs::spread_ramps() {
+  for (const Ramp& ramp : ramps_) {
+    centres_.push_back(ramp.centre);
+    slopes_.push_back(ramp.slope);
+  }
 }
 
 void Inputs::add_ramps(float* inputs) const {
-  float* next = inputs + encoded_width_;
-  for (const auto& [input, centre, slope] : ramps_) *next++ = (inputs[input] - centre) * slope;
-  // In a loop of its own, which vectorises and so has no branch.
-  for (float& ramp : std::span(next - ramps_.size(), next)) {
-    ramp = std::min(1.0F, std::max(-1.0F, ramp));
+  float* const out = inputs + encoded_width_;
+  const Ramp* const ramps = ramps_.data();
+  const float* const centres = centres_.data();
+  const float* const slopes = slopes_.data();
+  const std::size_t count = ramps_.size();
+  std::size_t r = 0;
+  for (; r + simd::lanes <= count; r += simd::lanes) {
+    simd::Floats values{};
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < simd::lanes; ++lane) {
+      values[lane] = inputs[ramps[r + lane].input];
+    }
+    const simd::Floats heights = (values - simd::load(centres + r)) * simd::load(slopes + r);
+    simd::store(out + r, simd::min(simd::max(heights, simd::all(-1)), simd::all(1)));
+  }
+  for (; r < count; ++r) {
+    out[r] = std::min(1.0F, std::max(-1.0F, (inputs[ramps[r].input] - centres[r]) * slopes[r]));
   }
 }
 

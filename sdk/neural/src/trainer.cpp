@@ -126,10 +126,10 @@ private:
       const std::size_t begin = step * rows / steps;
       const std::size_t end = (step + 1) * rows / steps;
       load_batch(std::span(rows_.train).subspan(begin, end - begin));
-      prefetch(std::span(rows_.train).subspan(end, std::min(batch_, rows - end)));
       pass_.forward(options_.dropout);
       sum += pass_.measure(head_);
       pass_.backward(gradient_);
+      prefetch(std::span(rows_.train).subspan(end, std::min(batch_, rows - end)));
       optimiser_.step(network_, gradient_,
                       rate(static_cast<double>(epoch * steps + step) / all_steps),
                       options_.weight_decay);

@@ -32,9 +32,12 @@ private:
     float slope;
   };
 
+  void spread_ramps();
+
   Encoder encoder_;
   std::size_t encoded_width_ = encoder_.width();
   std::vector<Ramp> ramps_;
+  std::vector<float> centres_, slopes_;  ///< Of the ramps, side by side for vector code.
 };
 
 }  // namespace ordkit::neural
