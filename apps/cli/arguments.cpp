@@ -135,6 +135,12 @@ CLI::Validator written_as(const std::string& format) {
   return {check, ""};
 }
 
+template <class Command>
+void add_report(Subcommand<Command>& command) {
+  command.option("--report", &Command::report, "FILE.html", "Also write a report with charts")
+      ->check(written_as("a web page"));
+}
+
 /// CLI11 would only say that it could not convert 90%.
 CLI::Validator share() {
   const auto check = [](const std::string& text) {
@@ -202,8 +208,7 @@ void add_modelling_commands(CLI::App& app, Arguments& arguments) {
   compare.option("--test", &Compare::test, "FILE", "Train on all of DATA and test on this file")
       ->excludes(split);
   compare.option("--metric", &Compare::metric, "NAME", "What to rank by (mae)");
-  compare.option("--report", &Compare::report, "FILE.html", "Also write a report with charts")
-      ->check(written_as("a web page"));
+  add_report(compare);
   compare.flag("--json", &Compare::json, "Print JSON");
 
   Subcommand<Fit> fit(app, "fit", "Fit a model on all rows and save it", arguments);
@@ -251,8 +256,7 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
                "Rows that belong together (the column that fit had)");
   score.option("--weight", &Score::weight, "COL", "Their weights (the column that fit had)");
   add_weight_kind(score.app(), arguments.table);
-  score.option("--report", &Score::report, "FILE.html", "Also write a report with charts")
-      ->check(written_as("a web page"));
+  add_report(score);
   score.flag("--json", &Score::json, "Print JSON");
 
   Subcommand<Explain> explain(app, "explain",
@@ -278,8 +282,7 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
       ->needs(rows)
       ->excludes(row);
   add_weight_kind(explain.app(), arguments.table);
-  explain.option("--report", &Explain::report, "FILE.html", "Also write a report with charts")
-      ->check(written_as("a web page"));
+  add_report(explain);
   explain.flag("--json", &Explain::json, "Print JSON");
 }
 

@@ -111,21 +111,20 @@ void refuse_as_no_answer(const Target& target, const std::vector<std::string>& l
               missing_option(target, labels), "; if not, list the levels with --levels");
 }
 
-void refuse_no_answer_codes(const Target& target, const Levels& coded) {
+std::vector<std::string> labels_at(const std::vector<double>& codes, const Levels& coded) {
   std::vector<std::string> labels;
-  for (const double code : no_answer_codes(coded.values)) {
-    labels.push_back(coded.labels[coded.place_of(code)]);
-  }
-  refuse_as_no_answer(target, labels);
+  for (const double code : codes) labels.push_back(coded.labels[coded.place_of(code)]);
+  return labels;
+}
+
+void refuse_no_answer_codes(const Target& target, const Levels& coded) {
+  refuse_as_no_answer(target, labels_at(no_answer_codes(coded.values), coded));
 }
 
 /// Refuses the codes that surely stand for no answer, and warns of those that may.
 void screen_codes(const Target& target, const Levels& coded, const Context& context) {
   refuse_no_answer_codes(target, coded);
-  std::vector<std::string> doubtful;
-  for (const double code : near_no_answer_codes(coded.values)) {
-    doubtful.push_back(coded.labels[coded.place_of(code)]);
-  }
+  const std::vector<std::string> doubtful = labels_at(near_no_answer_codes(coded.values), coded);
   if (doubtful.empty()) return;
   context.warn(concat(target.origin.source, ": the target ", quote(target.column.name), " has ",
                       join(doubtful), " after a gap; if that stands for no answer, pass ",
