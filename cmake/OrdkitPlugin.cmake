@@ -1,8 +1,8 @@
 # ordkit_add_plugin(NAME source... [TUNED] [UNITY] [LINK library...] [OPTIONS flag...])
 #
 # Builds NAME.so into ORDKIT_PLUGIN_OUTPUT_DIR (by default, plugins/ in the build folder), as the
-# target NAME-plugin. TUNED also builds it for x86-64-v3 and x86-64-v4, into sub-folders of those
-# names, and the host opens the best build that the processor runs. UNITY compiles the sources
+# target NAME-plugin. TUNED also builds it for each of ORDKIT_INSTRUCTION_SETS, into sub-folders of
+# those names, and the host opens the best build that the processor runs. UNITY compiles the sources
 # as one.
 #
 # ordkit_add_plugin_library(NAME source... [TUNED] [UNITY] [LINK library...] [OPTIONS flag...])
@@ -13,13 +13,14 @@
 include_guard(GLOBAL)
 
 option(ORDKIT_TUNED "Build TUNED plugins for newer x86-64 processors too" ON)
+set(ORDKIT_INSTRUCTION_SETS x86-64-v3 x86-64-v4 CACHE STRING "Those processors' instruction sets")
 
 # Adds a target for each instruction set, and lists them in `out`.
 function(_ordkit_add_builds base type out)
   cmake_parse_arguments(PARSE_ARGV 3 arg "TUNED;UNITY" "" "LINK;OPTIONS")
   set(tuned_sets "")
   if(arg_TUNED AND ORDKIT_TUNED AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    set(tuned_sets x86-64-v3 x86-64-v4)
+    set(tuned_sets ${ORDKIT_INSTRUCTION_SETS})
   endif()
 
   set(targets "")
