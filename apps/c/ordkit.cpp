@@ -165,7 +165,7 @@ const char* ordkit_level_name(const ordkit_model* model, size_t rank) {
 }
 
 int ordkit_has_probabilities(const ordkit_model* model) {
-  return static_cast<int>(model != nullptr && model->loaded->model.component().has_probabilities());
+  return static_cast<int>(model != nullptr && model->loaded->model.has_probabilities());
 }
 
 int ordkit_has_intervals(const ordkit_model* model) {

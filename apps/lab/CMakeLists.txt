@@ -35,7 +35,7 @@ target_compile_definitions(ordkit_lab PRIVATE ORDKIT_VERSION="${PROJECT_VERSION}
 target_link_libraries(ordkit_lab
   PUBLIC ordkit::core ordkit::sdk
   PRIVATE Boost::headers date::date FastFloat::fast_float fmt::fmt found::csv found::utf8proc
-          found::xxhash Iconv::Iconv nlohmann_json::nlohmann_json tsl::robin_map
+          found::xxhash Iconv::Iconv nlohmann_json::nlohmann_json ordkit::simd tsl::robin_map
           ${format_libraries} ${CMAKE_DL_LIBS})
 ordkit_compile_by_folder(ordkit_lab)
 ordkit_publish(ordkit_lab lab)

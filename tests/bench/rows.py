@@ -50,10 +50,9 @@ def from_python(X: pd.DataFrame, y: np.ndarray) -> None:
 def from_c(X: pd.DataFrame, y: np.ndarray) -> None:
     train, model = SCRATCH / "rows.csv", SCRATCH / "rows.ordkit"
     X.assign(y=y).head(5_000).to_csv(train, index=False)
-    ways = ["component", "c++", "c", "c-batch"]
-    print_header(
-        "µs a row", "the component alone", "bound, C++", "bound, C", "C, in a batch", "on a pipe"
-    )
+    ways = ["component", "c++", "cells", "c", "c-batch"]
+    bound = ["bound, C++", "as `Cell`s", "bound, C", "C, in a batch"]
+    print_header("µs a row", "the component alone", *bound, "on a pipe")
     for spec in "ordered-logit", "corn", BOOST, "cumulative-forest", "auto":
         run(ORDKIT, "fit", train, "--target", "y", "--model", spec, "-o", model, "--quiet")
         output = run(

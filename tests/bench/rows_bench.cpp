@@ -21,7 +21,8 @@ int main(int argc, char** argv) try {
   ordkit_predictor* const c_predictor = ordkit_bind(c_model, nullptr, 0);
 
   const Matrix rows = test::normal_matrix(20'000, model.schema().size(), 1);
-  const std::size_t levels = model.component().has_probabilities() ? model.levels().size() : 0;
+  const std::vector<lab::Cell> cells(rows.cells().begin(), rows.cells().end());
+  const std::size_t levels = model.has_probabilities() ? model.levels().size() : 0;
   std::vector<Rank> ranks(rows.rows());
   std::vector<double> p(rows.rows() * levels);
   const ordkit_answers answers{ranks.data(), levels > 0 ? p.data() : nullptr, nullptr, 0};
@@ -47,6 +48,11 @@ int main(int argc, char** argv) try {
   add("c++", 1, [&](MatrixView row) {
     predictor.predict({.cells = row.cells().data()}, {room.ranks, room.probabilities},
                       job.context());
+  });
+  add("cells", 1, [&](MatrixView row) {
+    const std::size_t first = row.cells().data() - rows.cells().data();
+    predictor.predict(std::span(cells).subspan(first, row.columns()),
+                      {room.ranks, room.probabilities}, job.context());
   });
   add("c", 1, from_c);
   add("c-batch", rows.rows(), from_c);

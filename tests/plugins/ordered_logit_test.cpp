@@ -30,9 +30,8 @@ struct Case {
 
   /// Without the header.
   [[nodiscard]] std::vector<std::vector<std::string>> predict(const lab::Model& model) const {
-    auto rows = cells_of(predict_text(model, folder / "new.csv",
-                                      {.probabilities = model.component().has_probabilities()},
-                                      host.context()));
+    auto rows = cells_of(predict_text(
+        model, folder / "new.csv", {.probabilities = model.has_probabilities()}, host.context()));
     rows.erase(rows.begin());
     return rows;
   }

@@ -98,7 +98,7 @@ void bind_tables(nb::module_& module) {
       .def_prop_ro("labels", [](const Model& model) { return model.levels().labels; })
       .def_prop_ro("columns", [](const Model& model) { return lab::names_of(model.schema()); })
       .def_prop_ro("has_probabilities",
-                   [](const Model& model) { return model.component().has_probabilities(); })
+                   [](const Model& model) { return model.has_probabilities(); })
       .def_prop_ro("report", [](const Model& model) { return model.component().report().json(); });
 }
 

@@ -69,6 +69,20 @@ TEST(NoveltyOfScale, AColumnAboutZeroIsWatchedToo) {
               ElementsAre(mentions("'x' is smaller")));
 }
 
+TEST(NoveltyOfScale, AFarValueIsFoundWhereSinglePrecisionWouldHideIt) {
+  for (const auto& [origin, unit] : {std::pair(1e15, 1.0), {0.0, 1e60}, {0.0, 1e-60}}) {
+    std::string csv = "x,y\n";
+    for (int i = 1; i <= 100; ++i) csv += concat(origin + unit * (i % 50 + 1), ",", i % 3, "\n");
+    const Scratch folder;
+    const lab::Model model = baseline_of(folder.write("old.csv", csv), {.target = "y"});
+    const auto warnings_for = [&](double x) {
+      return warnings_on(model, folder.write("new.csv", concat("x\n", x, "\n")));
+    };
+    EXPECT_THAT(warnings_for(origin + unit * 60), ElementsAre()) << unit;
+    EXPECT_THAT(warnings_for(origin + unit * 5'000), ElementsAre(mentions("far outside"))) << unit;
+  }
+}
+
 TEST_F(Novelty, OneOddRowIsNamedToo) {
   EXPECT_THAT(warnings_for("n,50,0,red\n"), ElementsAre());
   EXPECT_THAT(warnings_for("n,50,-999,red\n"),

@@ -73,15 +73,45 @@ TEST(Predictor, NumbersInAnyLayoutAndBatchGiveTheSame) {
     for (std::size_t i = 0; i < rows.cells().size(); ++i) {
       reversed(2 - i % 3, i / 3) = rows.cells()[i];
     }
-    lab::Predictor predictor = fit.model.bind({"x3", "x2", "x1"});
-    for (const std::size_t count : {1, 5, 20, 300}) {
-      std::vector<Rank> ranks(count);
-      std::vector<double> p(count * 6);
-      predictor.predict({reversed.cells().data(), 1, 300}, {ranks, p}, context());
-      EXPECT_TRUE(std::ranges::equal(p, whole.probabilities.cells().first(p.size())))
-          << spec << count;
-    }
+    Matrix padded(300, 5, HUGE_VAL);
+    for (std::size_t i = 0; i < 300; ++i) std::ranges::copy(rows.row(i), &padded(i, 1));
+    const auto expect_same = [&](const std::vector<std::string>& names, lab::NumberRows given) {
+      lab::Predictor predictor = fit.model.bind(names);
+      for (const std::size_t count : {1, 5, 20, 300}) {
+        std::vector<Rank> ranks(count);
+        std::vector<double> p(count * 6);
+        predictor.predict(given, {ranks, p}, context());
+        EXPECT_TRUE(std::ranges::equal(p, whole.probabilities.cells().first(p.size())))
+            << spec << join(names) << count;
+      }
+    };
+    expect_same({"x1", "x2", "x3"}, {rows.cells().data(), 3});
+    expect_same({"x3", "x2", "x1"}, {reversed.cells().data(), 1, 300});
+    expect_same({"x1", "x2", "x3"}, {&reversed(2, 0), 1, -300});
+    expect_same({"x1", "x2", "x3", "spare"}, {&padded(0, 1), 5});
+    expect_same({"spare", "x1", "x2", "x3"}, {padded.cells().data(), 5});
   }
+}
+
+TEST(Predictor, NumbersThatNeedNoCopyAreCheckedAndCountedToo) {
+  constexpr std::size_t count = 200'000;  // More than are answered at once.
+  const Analysis fit("ridge+round", interacting_csv(300, 5, 1));
+  const Host host;
+  lab::Predictor predictor = fit.model.bind(lab::names_of(fit.model.schema()));
+  Matrix rows(count, 5, 1);
+  std::vector<Rank> ranks(count);
+  const auto predict = [&] {
+    predictor.predict({rows.cells().data(), 5}, {ranks}, host.context());
+  };
+  for (std::size_t i = 0; i < count; i += 4) rows(i, 4) = lab::missing_value;
+  rows(count - 2, 1) = -999;
+  predict();
+  predictor.warn_of_unlike_rows(host.context());
+  EXPECT_THAT(
+      join(host.job.take_messages(), "\n", [](const Message& said) { return said.text; }),
+      mentions("199999, column 'x2': '-999' is far", "'x5' is missing in 50000 of 200000 rows"));
+  rows(count - 1, 2) = -HUGE_VAL;
+  EXPECT_THAT(error_of(predict), mentions("200000, column 'x3'", "is infinite"));
 }
 
 TEST(Predictor, RefusesAndWarnsAsAFileDoes) {

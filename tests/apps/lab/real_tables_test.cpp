@@ -100,10 +100,9 @@ TEST(RealTables, RenamingCategoriesOrReorderingColumnsChangesNoPrediction) {
         spec.insert(at + 13, "(l2=1)");
       }
       const auto model = lab::Model::fit(read_text(mixed_csv(seed, name)), spec, {}, context());
-      return predict_text(
-          model, Scratch().write("new.csv", mixed_csv(seed + 1, name, is_reversed)),
-          {.probabilities = model.component().has_probabilities() && spec != "mixed-logit"},
-          context());
+      return predict_text(model, Scratch().write("new.csv", mixed_csv(seed + 1, name, is_reversed)),
+                          {.probabilities = model.has_probabilities() && spec != "mixed-logit"},
+                          context());
     };
     for (const std::string& spec : specs) {
       EXPECT_TRUE(predictions(spec, plain, false) == predictions(spec, renamed, true)) << spec;

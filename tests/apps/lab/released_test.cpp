@@ -10,7 +10,7 @@ namespace {
 void expect_recorded_predictions(const lab::Model& model, std::filesystem::path file) {
   const auto found =
       cells_of(predict_text(model, file.parent_path() / "new.csv",
-                            {.probabilities = model.component().has_probabilities()}, context()));
+                            {.probabilities = model.has_probabilities()}, context()));
   const auto expected = cells_of(read(file.replace_extension("csv")));
   ASSERT_EQ(found.size(), expected.size());
   ASSERT_EQ(found[0], expected[0]);

@@ -154,7 +154,7 @@ private:
               {"level", nullptr},
               {"probabilities", nullptr}};
     // Not a bit has moved: the model left the column or category out, as when others determine it.
-    if (model_.component().has_probabilities() &&
+    if (model_.has_probabilities() &&
         std::ranges::count(change.by_level, 0.0) == std::ssize(change.by_level)) {
       return json;
     }

@@ -33,7 +33,7 @@ std::string explain_on(const Model& model, Source* source, const ExplainOptions&
             {"level_weights", model.level_weights()},
             {"columns", names_of(model.schema())},
             {"schema", describe_columns(model)},
-            {"has_probabilities", model.component().has_probabilities()},
+            {"has_probabilities", model.has_probabilities()},
             {"notes", model.notes()},
             {"left_out", model.notes()},
             {"provenance", parse_json(model.provenance())},

@@ -82,7 +82,7 @@ std::string cell_text(const ColumnType& type, double cell) {
 Json answer_json(const Model& model, MatrixView row, const RowOptions& options, Rank& rank,
                  const Context& context) {
   const double coverage = options.interval.value_or(usual_coverage);
-  OwnedAnswers answers = model.room_for(1, model.component().has_probabilities(),
+  OwnedAnswers answers = model.room_for(1, model.has_probabilities(),
                                         model.has_intervals() ? coverage : options.interval);
   model.answer(row, answers.room(), context);
   rank = answers.prediction.ranks[0];

@@ -22,7 +22,7 @@ Predictor Model::bind(const std::vector<std::string>& columns, const ReadOptions
 }
 
 void Model::require_probabilities() const {
-  if (component_->has_probabilities()) return;
+  if (has_probabilities_) return;
   throw UsageError(
       spec_, " gives no probabilities; leave out --proba, or fit a model such as ordered-logit");
 }
@@ -66,9 +66,9 @@ OwnedAnswers Model::room_for(std::size_t rows, bool probabilities,
           coverage.value_or(usual_coverage)};
 }
 
-void Model::answer(MatrixView features, const Answers& out, const Context& context) const {
+void Model::answer(const MatrixView& features, const Answers& out, const Context& context) const {
   check(out);
-  const std::size_t levels = component_->has_probabilities() ? levels_.size() : 0;
+  const std::size_t levels = has_probabilities_ ? levels_.size() : 0;
   ScratchVector<double> unasked(out.probabilities.empty() ? out.ranks.size() * levels : 0);
   const PredictionView prediction{out.ranks, unasked.empty() ? out.probabilities : unasked, levels};
   component_->predict_into(features, prediction, context);

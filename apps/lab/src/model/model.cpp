@@ -110,6 +110,7 @@ void Model::adopt(std::shared_ptr<const OrdinalModel> component) {
   component_ = std::move(component);
   intervals_ = intervals_of(*component_);
   for (std::size_t j = 0; j < schema_.size(); ++j) schema_[j].is_used = uses_column(*component_, j);
+  has_probabilities_ = component_->has_probabilities();
 }
 
 ReadOptions Model::read_options(ReadOptions given) const {

@@ -86,7 +86,7 @@ private:
     ScoredRows scored{.features = bound_.predictor.features_of(std::move(batch), context_)};
     const std::size_t rows = scored.features.rows();
     scored.answers =
-        model_.room_for(rows, model_.component().has_probabilities(),
+        model_.room_for(rows, model_.has_probabilities(),
                         model_.has_intervals() ? std::optional(coverage()) : std::nullopt);
     model_.answer(scored.features, scored.answers.room(), context_);
     scored.truths =

@@ -21,8 +21,7 @@ Scorecard::Scorecard(const Model& model, const Drift& drift)
       drift_(&drift),
       sums_(sum_count),
       predicted_(model.levels().size()),
-      calibration_(model.component().has_probabilities() ? (predicted_.size() - 1) * tenths * 3
-                                                         : 0),
+      calibration_(model.has_probabilities() ? (predicted_.size() - 1) * tenths * 3 : 0),
       counts_(drift.no_counts()) {}
 
 void Scorecard::add(const ScoredRows& batch, std::span<const std::size_t> some, const Scale& scale,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -11,83 +12,37 @@
 
 namespace ordkit::lab {
 
-bool is_missing_code(double value, Bounds others) {
-  const double digits = std::log10(std::abs(value) + 1);
-  if (digits != std::floor(digits) || value == 0 || value == 9) return false;
-  const double clearance = digits < 3 ? 2 : 1.25;
-  return value < clearance * std::min(others.low, 0.0) ||
-         value > clearance * std::max(others.high, 0.0);
-}
-
 Novelty::Novelty(const Schema& schema, std::span<const ColumnSummary> summaries)
-    : schema_(schema), summaries_(summaries), watches_(schema.size()), findings_(schema.size()) {
+    : schema_(schema), summaries_(summaries), watch_(schema, summaries), findings_(schema.size()) {
   double all_missing = 1;
   for (std::size_t j = 0; j < summaries.size(); ++j) {
     if (!schema[j].is_used) continue;
-    watches_[j] = watch_for(schema[j], summaries[j]);
     all_missing *= summaries[j].missing_share;
-    watched_.push_back(j);
+    used_.push_back(j);
   }
-  are_empty_rows_rare_ = !watched_.empty() && all_missing < 1e-3;
-}
-
-Novelty::Watch Novelty::watch_for(const ColumnType& type, const ColumnSummary& summary) {
-  const std::vector<double>& quantiles = summary.quantiles;
-  if (quantiles.empty()) return {};
-  const Bounds seen{quantiles.front(), quantiles.back()};
-  const Bounds usual{quantiles[1], quantiles.end()[-2]};
-  const double median = summary.median();
-  // About 1 for a bell curve. The longer the tails, the further new rows will outdo the old.
-  const double tails = std::max(seen.high - median, median - seen.low) / (usual.high - usual.low);
-  double margin = 2 * (seen.high - seen.low) * std::pow(std::fmin(std::fmax(tails, 1), 100), 2);
-  const bool is_date = type.kind == ColumnKind::time && type.time.kind == TimeKind::date;
-  constexpr double ten_years = 3'652;
-  if (is_date) margin = std::max(margin, ten_years);
-
-  Watch watch{.seen = seen, .near = {seen.low - margin, seen.high + margin}};
-  if (is_date) return watch;
-  if (median <= 0) {
-    const double tiny = (quantiles[15] - quantiles[5]) / 50;
-    const auto is_tiny = [&](double value) { return std::abs(value) < tiny; };
-    if (std::ranges::count_if(quantiles, is_tiny) <= 2) watch.tiny = tiny;
-    return watch;
-  }
-  // A change of unit multiplies, and so shows near 0 as well.
-  if (seen.low > median / 5) watch.near.low = std::max(watch.near.low, seen.low / 20);
-  watch.same_unit = {std::min(usual.low, median / 1.5), std::max(usual.high, median * 1.5)};
-  return watch;
-}
-
-inline bool Novelty::Watch::is_far(double value) {
-  below +=
-      static_cast<std::size_t>(value < same_unit.low) |
-      (static_cast<std::size_t>(value != 0) & static_cast<std::size_t>(std::abs(value) < tiny));
-  above += static_cast<std::size_t>(value > same_unit.high);
-  if (value >= seen.low && value <= seen.high) return false;
-  missing += std::isnan(value) ? 1 : 0;
-  return value < near.low || value > near.high ||
-         (!std::isnan(value) && is_missing_code(value, seen));
+  are_empty_rows_rare_ = !used_.empty() && all_missing < 1e-3;
 }
 
 void Novelty::add_column(const Frame& rows, std::size_t j) {
-  Watch watch = watches_[j];  // A copy stays in registers.
   if (const Categories* column = rows.columns[j].categories()) {
-    watch.missing += static_cast<std::size_t>(std::ranges::count(column->codes, missing_code));
+    watch_.add_missing(j,
+                       static_cast<std::size_t>(std::ranges::count(column->codes, missing_code)));
   }
   const std::span<const double> values = rows.columns[j].values();
+  if (!watch_.add_column(j, values)) return;
+  const Expectation expected = watch_.expected(j);
   for (std::size_t row = 0; row < values.size(); ++row) {
-    if (watch.is_far(values[row])) add_far(j, values[row], rows.origin.line(row));
+    if (expected.is_far(values[row])) add_far(j, values[row], rows.origin.line(row));
   }
-  watches_[j] = watch;
 }
 
 void Novelty::add(const Frame& rows, const Context& context) {
   origin_ = {.source = rows.origin.source, .unit = rows.origin.unit};
   rows_ += rows.rows();
   constexpr std::size_t cells_at_once = 1U << 16U;
-  context.parallel_chunks(watched_.size(), 1 + cells_at_once / (1 + rows.rows()),
+  context.parallel_chunks(used_.size(), 1 + cells_at_once / (1 + rows.rows()),
                           [&](std::size_t begin, std::size_t end) {
-                            for (std::size_t c = begin; c < end; ++c) add_column(rows, watched_[c]);
+                            for (std::size_t c = begin; c < end; ++c) add_column(rows, used_[c]);
                           });
   for (std::size_t row = 0; are_empty_rows_rare_ && row < rows.rows(); ++row) {
     const auto is_missing = [&](const Column& column) { return std::isnan(column.feature(row)); };
@@ -95,12 +50,14 @@ void Novelty::add(const Frame& rows, const Context& context) {
   }
 }
 
-void Novelty::add(MatrixView rows, std::size_t first_row) {
+void Novelty::add(const MatrixView& rows, std::size_t first_row) {
   rows_ += rows.rows();
   for (std::size_t i = 0; i < rows.rows(); ++i) {
     const std::span<const double> row = rows.row(i);
-    for (const std::size_t j : watched_) {
-      if (watches_[j].is_far(row[j])) add_far(j, row[j], first_row + i + 1);
+    if (watch_.add_row(row)) {
+      for (const std::size_t j : used_) {
+        if (watch_.expected(j).is_far(row[j])) add_far(j, row[j], first_row + i + 1);
+      }
     }
     if (are_empty_rows_rare_ &&
         std::ranges::all_of(row, [](double cell) { return std::isnan(cell); })) {
@@ -123,7 +80,7 @@ void Novelty::add_empty_row(std::size_t line) {
 }
 
 void Novelty::restart() {
-  for (Watch& watch : watches_) watch.missing = watch.below = watch.above = 0;
+  watch_.clear();
   for (Findings& found : findings_) {
     found.far.rows = found.unseen.rows = 0;
     found.is_noted = found.is_told = false;
@@ -156,7 +113,7 @@ bool Novelty::is_unusual(std::size_t rows, double usual_share) const {
 }
 
 std::string Novelty::range(std::size_t column) const {
-  const Bounds seen = watches_[column].seen;
+  const Bounds seen = watch_.expected(column).seen;
   return concat(schema_[column].show(seen.low), " to ", schema_[column].show(seen.high));
 }
 
@@ -176,14 +133,14 @@ std::string Novelty::about_column(std::size_t column, const Context& context) {
   if (std::string unseen = about_unseen(column, context); !unseen.empty() || summaries_.empty()) {
     return unseen;
   }
-  const Watch& watch = watches_[column];
+  const Watch::Counts counts = watch_.counts(column);
   const auto subject = [&] {
     return concat(origin_.source, ": ", quote(schema_[column].name), " is ");
   };
-  const std::size_t known = rows_ - watch.missing;
-  const std::size_t shifted = std::max(watch.below, watch.above);
+  const std::size_t known = rows_ - counts.missing;
+  const std::size_t shifted = std::max(counts.below, counts.above);
   if (known >= 10 && 5 * shifted >= 4 * known) {
-    return concat(subject(), watch.below > watch.above ? "smaller" : "larger",
+    return concat(subject(), counts.below > counts.above ? "smaller" : "larger",
                   " than in nearly all of training (", range(column), ") in ", share(shifted),
                   "; is it in other units?");
   }
@@ -192,9 +149,9 @@ std::string Novelty::about_column(std::size_t column, const Context& context) {
                   share(far.rows), "; is it in other units, a total, or a code for --missing?");
   }
   const double usual = summaries_[column].missing_share;
-  const std::size_t missing = watch.missing - std::min(watch.missing, empty_rows_.rows);
+  const std::size_t missing = counts.missing - std::min(counts.missing, empty_rows_.rows);
   if (missing == 0 || !is_unusual(missing, usual)) return {};
-  return concat(subject(), "missing in ", share(watch.missing),
+  return concat(subject(), "missing in ", share(counts.missing),
                 usual == 0 ? ", and never was in training, so the model can only take it as typical"
                            : fmt::format(", against {:.3g}% in training", 100 * usual));
 }

@@ -2,7 +2,6 @@
 // any other. docs/tables.md has the rules.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -12,12 +11,9 @@
 #include "ordkit/lab/schema.hpp"
 #include "ordkit/lab/summary.hpp"
 #include "ordkit/matrix.hpp"
-#include "ordkit/sdk/moments.hpp"
+#include "table/watch.hpp"
 
 namespace ordkit::lab {
-
-/// Such as -9, -999 or 9999, well clear of the other values.
-bool is_missing_code(double value, Bounds others);
 
 class Novelty {
 public:
@@ -27,7 +23,7 @@ public:
   /// Rows with exactly the schema's columns.
   void add(const Frame& rows, const Context& context);
   /// Rows as a matrix of features. `first_row` is the caller's index of the first, for messages.
-  void add(MatrixView rows, std::size_t first_row);
+  void add(const MatrixView& rows, std::size_t first_row);
   /// Counts rows with an unseen category, whose name the rows above have lost. `cell` is the first
   /// one's place and text.
   void add_unseen(std::size_t column, std::size_t rows, std::string cell);
@@ -44,23 +40,11 @@ private:
     std::string first{};  ///< Its place and text.
   };
 
-  struct Watch {
-    Bounds seen{};
-    Bounds near{};       ///< Beyond it, even one value is suspect.
-    Bounds same_unit{};  ///< Few rows were beyond it on either side.
-    double tiny = 0;     ///< Few were this near 0, in a column that lies about it.
-    std::size_t missing = 0, below = 0, above = 0;
-
-    /// Counts the value, and says whether it is far from all of training.
-    bool is_far(double value);
-  };
-
   struct Findings {
     Cells far{}, unseen{};
     bool is_noted = false, is_told = false;
   };
 
-  static Watch watch_for(const ColumnType& type, const ColumnSummary& summary);
   void add_column(const Frame& rows, std::size_t j);
   void add_far(std::size_t column, double value, std::size_t line);
   void add_empty_row(std::size_t line);
@@ -74,10 +58,10 @@ private:
 
   const Schema& schema_;
   std::span<const ColumnSummary> summaries_;
-  std::vector<Watch> watches_;
+  Watch watch_;
   std::vector<Findings> findings_;
-  std::vector<std::size_t> watched_;  ///< The columns that are used, if there are summaries.
-  Origin origin_;                     ///< Without its lines.
+  std::vector<std::size_t> used_;  ///< The columns that are used, if there are summaries.
+  Origin origin_;                  ///< Without its lines.
   Cells empty_rows_;
   bool are_empty_rows_told_ = false;
   bool are_empty_rows_rare_ = false;

@@ -9,8 +9,8 @@
 #include "ordkit/host/usage_error.hpp"
 #include "ordkit/lab/limits.hpp"
 #include "ordkit/lab/output.hpp"
-#include "table/novelty.hpp"
 #include "table/row_numbers.hpp"
+#include "table/watch.hpp"
 #include "text/cells.hpp"
 #include "text/interner.hpp"
 

@@ -54,12 +54,13 @@ public:
   [[nodiscard]] OwnedAnswers room_for(std::size_t rows, bool probabilities,
                                       std::optional<double> coverage) const;
   /// For rows that a `Predictor` has read.
-  void answer(MatrixView features, const Answers& out, const Context& context) const;
+  void answer(const MatrixView& features, const Answers& out, const Context& context) const;
 
   /// Binds, reads, and warns of rows that are unlike the training rows.
   [[nodiscard]] Matrix features_of(Frame frame, const Context& context) const;
   [[nodiscard]] Prediction predict(Frame frame, const Context& context) const;
 
+  [[nodiscard]] bool has_probabilities() const { return has_probabilities_; }
   [[nodiscard]] bool has_intervals() const { return intervals_ != nullptr; }
   // Each throws, with the remedy, unless the model can give that.
   void require_probabilities() const;
@@ -104,6 +105,7 @@ private:
   std::vector<std::string> notes_;
   std::string provenance_;
   std::shared_ptr<const OrdinalModel> component_;
+  bool has_probabilities_ = false;
   const Intervals* intervals_ = nullptr;
 };
 

@@ -70,7 +70,7 @@ public:
   /// spelled as in training cost no allocation, but for the interval of a blank that training never
   /// had.
   void predict(std::span<const Cell> cells, const Answers& out, const Context& context);
-  void predict(NumberRows rows, const Answers& out, const Context& context);
+  void predict(const NumberRows& rows, const Answers& out, const Context& context);
 
   /// From the bound columns, in their order, to what `Model::answer` takes.
   [[nodiscard]] Matrix features_of(Frame batch, const Context& context);

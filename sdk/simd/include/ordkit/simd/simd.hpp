@@ -59,6 +59,12 @@ inline Doubles load(const double* from) {
   std::memcpy(&values, from, sizeof values);
   return values;
 }
+inline Floats load_narrowed(const double* from) {
+  using Wide [[gnu::vector_size(lanes * sizeof(double))]] = double;
+  Wide values;
+  std::memcpy(&values, from, sizeof values);
+  return __builtin_convertvector(values, Floats);
+}
 inline Ints load(const std::int32_t* from) {
   Ints values;
   std::memcpy(&values, from, sizeof values);
