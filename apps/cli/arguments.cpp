@@ -141,12 +141,9 @@ void add_report(Subcommand<Command>& command) {
       ->check(written_as("a web page"));
 }
 
-/// CLI11 would only say that it could not convert 90%.
-CLI::Validator share() {
-  const auto check = [](const std::string& text) {
-    return text.ends_with('%') ? "it takes a number between 0 and 1, such as 0.9" : "";
-  };
-  return {check, ""};
+/// Reads 90% as 90e-2, which is exactly what 0.9 gives.
+std::string without_percent(const std::string& text) {
+  return text.ends_with('%') ? text.substr(0, text.size() - 1) + "e-2" : text;
 }
 
 void add_global_options(CLI::App& app, Arguments& arguments) {
@@ -231,12 +228,12 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   predict
       .option("--interval", &Predict::interval, "P",
               "Add the levels that hold the truth in the share P of rows")
-      ->check(share());
+      ->transform(without_percent);
   predict.flag("--why", &Predict::why, "Add how far each column raised or lowered the level");
   predict
       .option("--confidence", &Predict::confidence, "P",
               "Add the probabilities, and their confidence intervals")
-      ->check(share());
+      ->transform(without_percent);
   add_list(predict.app(), "--keep", "Columns to copy to the output",
            appending_to(predict.values().keep))
       ->type_name("COL,...");
@@ -251,7 +248,7 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   score.option("--period", &Score::period, "day|week|month|quarter|year",
                "For dates (the shortest that makes few)");
   score.option("--interval", &Score::interval, "P", "The coverage of the intervals to test (0.9)")
-      ->check(share());
+      ->transform(without_percent);
   score.option("--group", &Score::group, "COL",
                "Rows that belong together (the column that fit had)");
   score.option("--weight", &Score::weight, "COL", "Their weights (the column that fit had)");
@@ -275,7 +272,7 @@ void add_saved_model_commands(CLI::App& app, Arguments& arguments) {
   explain.option("--like", &Explain::like, "FILE", "Rows among which to find the most similar")
       ->needs(row);
   explain.option("--interval", &Explain::interval, "P", "The coverage of the row's interval (0.9)")
-      ->check(share())
+      ->transform(without_percent)
       ->needs(row);
   explain
       .option("--weight", &Explain::weight, "COL", "The rows' weights (the column that fit had)")

@@ -31,4 +31,13 @@ std::string dump_json(const Json& value, int indent) {
   return value.dump(indent, ' ', true, Json::error_handler_t::replace);
 }
 
+Json scalar_of(const Json& report, std::string_view name) {
+  for (const Json& scalar : report.at("scalars")) {
+    if (scalar.is_object() && scalar.value("name", Json()) == name) {
+      return scalar.value("value", Json());
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace ordkit

@@ -111,7 +111,10 @@ std::shared_ptr<const Plugin> Registry::get(std::string_view name,
   for (const auto& plugin : all()) {
     if (!expected || plugin->descriptor.kind == expected) names.push_back(plugin->descriptor.name);
   }
-  throw UsageError(unknown_name(expected ? name_of(*expected) : "component", name, names));
+  const std::string unknown =
+      unknown_name(expected ? name_of(*expected) : "component", name, names);
+  throw UsageError(unknown, unknown.ends_with('?') ? "" : ".",
+                   " If it is your own, name its folder with --plugin-dir");
 }
 
 bool Registry::has(std::string_view name) const {

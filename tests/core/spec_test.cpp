@@ -54,7 +54,9 @@ TEST_F(SpecTest, ABooleanReachesItsPlugin) {
 }
 
 TEST_F(SpecTest, AnUnknownNameGetsTheNearestValidOne) {
-  EXPECT_EQ(error("knn+dijksta"), "unknown mapper 'dijksta'; did you mean 'dijkstra'?");
+  EXPECT_EQ(error("knn+dijksta"),
+            "unknown mapper 'dijksta'; did you mean 'dijkstra'? If it is your own, name its folder "
+            "with --plugin-dir");
   EXPECT_EQ(error("knn(wieghts=uniform)+round"),
             "knn: unknown parameter 'wieghts'; did you mean 'weights'?");
   EXPECT_EQ(error("knn(scale=minmx)+round"), "knn: unknown scale 'minmx'; did you mean 'minmax'?");

@@ -30,17 +30,10 @@ inline void write(ordkit_sink sink, std::string_view bytes) {
   if (sink.write(sink.target, bytes.data(), bytes.size()) != ORDKIT_OK) throw std::bad_alloc();
 }
 
-/// Leaves room to spare, so that a small piece after a large one does not move it all again.
-inline void append(std::string& text, const void* bytes, std::size_t count) {
-  const std::size_t size = text.size() + count;
-  if (size > text.capacity()) text.reserve(size + size / 2);
-  text.append(static_cast<const char*>(bytes), count);
-}
-
 inline ordkit_sink sink_into(std::string& text) {
   const auto take = [](void* target, const void* bytes, size_t count) noexcept -> ordkit_status {
     try {
-      append(*static_cast<std::string*>(target), bytes, count);
+      append_bytes(*static_cast<std::string*>(target), bytes, count);
       return ORDKIT_OK;
     } catch (...) {
       return ORDKIT_FAILED;

@@ -47,7 +47,7 @@ public:
   template <Plain T>
     requires(!SavesItself<T>)
   void write(const T& value) {
-    append(&value, sizeof value);
+    append_bytes(bytes_, &value, sizeof value);
   }
 
   /// A vector, span or string.
@@ -55,7 +55,8 @@ public:
     requires Plain<std::ranges::range_value_t<Range>>
   void write(const Range& items) {
     write(std::ranges::size(items));
-    append(std::ranges::data(items), std::ranges::size(items) * sizeof(*std::ranges::data(items)));
+    append_bytes(bytes_, std::ranges::data(items),
+                 std::ranges::size(items) * sizeof(*std::ranges::data(items)));
   }
 
   /// A string that `produce(sink)` gives in pieces, without a copy of it on the way.
@@ -72,8 +73,6 @@ public:
   [[nodiscard]] std::string bytes() && { return std::move(bytes_); }
 
 private:
-  void append(const void* bytes, std::size_t count) { abi::append(bytes_, bytes, count); }
-
   std::string bytes_;
 };
 

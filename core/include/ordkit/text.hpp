@@ -49,6 +49,13 @@ std::string concat(const Parts&... parts) {
   return text;
 }
 
+/// Leaves room to spare, so that a small piece after a large one does not move it all again.
+inline void append_bytes(std::string& text, const void* bytes, std::size_t count) {
+  const std::size_t size = text.size() + count;
+  if (size > text.capacity()) text.reserve(size + size / 2);
+  text.append(static_cast<const char*>(bytes), count);
+}
+
 /// The items of a range, each put through `show`, with `separator` between them.
 template <class Range, class Show>
 std::string join(const Range& items, std::string_view separator, const Show& show) {

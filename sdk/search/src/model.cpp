@@ -59,9 +59,10 @@ public:
     }
     strategy(*this);
     if (best_loss_ == infinity) throw Error(first_failure_, " (every trial failed)");
-    if (failures_ > 0) {
+    const auto failures = std::ranges::count(history_, infinity, &Trial::loss);
+    if (failures > 0) {
       context_.warn(
-          concat(failures_, " of ", history_.size(), " trials failed, such as ", first_failure_));
+          concat(failures, " of ", history_.size(), " trials failed, such as ", first_failure_));
     }
 
     const std::string best = spec_text(describe_component(Kind::model, best_spec_, context_).json);
@@ -69,7 +70,7 @@ public:
     for (const Dimension& dimension : space()) columns.push_back(dimension.name);
     report.scalar("best spec", best)
         .scalar(concat("inner ", columns[1]), sign() * best_loss_)
-        .scalar("failed trials", failures_)
+        .scalar("failed trials", failures)
         .note(split_.note)
         .table("trials", columns, rows_)
         .series({.name = "search",
@@ -96,7 +97,6 @@ private:
       if (first_failure_.empty()) first_failure_ = failure.what();
     }
     if (!is_new) context.advance(1);
-    failures_ += loss == infinity ? 1 : 0;
     if (loss < best_loss_) {
       best_loss_ = loss;
       best_spec_ = spec;
@@ -134,7 +134,6 @@ private:
   std::map<std::string, double> losses_;
   std::string best_spec_, first_failure_;
   double best_loss_ = infinity;
-  std::size_t failures_ = 0;
   std::vector<Report::Row> rows_;
   std::vector<double> numbers_, bests_;
 };

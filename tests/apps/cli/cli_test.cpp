@@ -50,6 +50,16 @@ TEST_F(Cli, NoOutputGetsTheNameOfAnotherFormat) {
               mentions("web page"));
 }
 
+TEST_F(Cli, ACoverageMayBeAPercentage) {
+  fit("conformal(ordered-logit)");
+  const auto predict = [&](const char* coverage) {
+    return run_ordkit({"predict", model, data, "--interval", coverage});
+  };
+  EXPECT_EQ(predict("97.5%").out, predict("0.975").out);
+  EXPECT_NE(predict("97.5%").out, predict("50%").out);
+  EXPECT_THAT(predict("150%").err, mentions("between 0 and 1"));
+}
+
 TEST_F(Cli, ComparesWithTheSettingsThatEachFoldChose) {
   const Outcome outcome = run_ordkit({"compare", data, "--target", "y", "--json", "--split",
                                       "kfold(3)", "--models", "tuned(knn+round,trials=3)"});

@@ -137,6 +137,9 @@ TEST(Reading, BrokenFilesGetTheirPlaceAndARemedy) {
   EXPECT_THAT(refusal("s,y\na,1\n\"b,2\nc,1\n\"d\",2\n"), mentions("line 3", "not closed"));
   EXPECT_THAT(refusal("x,y\n1,1\n\n2o,2\n"),
               mentions("line 4, column 'x': '2o' is not a number", "--categorical 'x'"));
+  EXPECT_THAT(
+      refusal("x,y\n1,1\n?,2\nNA,1\nnone,2\n?,1\n-,2\n"),
+      mentions("line 3, column 'x': '?' is not a number (the column also has 'none', '-')"));
   EXPECT_THAT(refusal("x,y\n1,1\n-Inf,2\n"), mentions("line 3, column 'x': '-Inf' is infinite"));
   EXPECT_THAT(refusal("x,y\n1,1\n1e999,2\n"), mentions("'1e999'"));
   EXPECT_THAT(refusal("x,X ,y\n1,1,1\n2,2,2\n"), mentions("columns 1 and 2 are both named"));

@@ -53,10 +53,8 @@ FoldResult run_fold(const Design& design, const std::string& spec, std::size_t f
 
   const Json report = parse_json(model.component().report().json());
   Json explanation = Json::object();
-  for (const Json& scalar : report["scalars"]) {
-    if (scalar.is_object() && scalar.value("name", Json()) == "best spec") {
-      explanation["best_spec"] = scalar.value("value", Json());
-    }
+  if (const Json best = scalar_of(report, "best spec"); !best.is_null()) {
+    explanation["best_spec"] = best;
   }
   if (fit.detailed) {
     const Context aside = context.part("", 0);

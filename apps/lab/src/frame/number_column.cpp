@@ -35,6 +35,8 @@ public:
     const Categories& texts = *column.categories();
     const MissingMarkers missing(options, column.name);
     std::vector<bool> is_read(texts.names.size());
+    std::vector<std::string> words;
+    std::size_t first_word_row = 0;
     for (std::size_t row = 0; row < texts.codes.size(); ++row) {
       const auto category = static_cast<std::size_t>(texts.codes[row]);
       if (texts.codes[row] < 0 || is_read[category]) continue;
@@ -42,11 +44,16 @@ public:
       const std::string_view text = trim(texts.names[category]);
       if (missing.has_among_numbers(text)) continue;
       auto quantity = split_quantity(text);
-      if (!quantity) refuse_text(row, text);
+      if (!quantity) {
+        if (words.empty()) first_word_row = row;
+        words.emplace_back(text);
+        continue;
+      }
       Entry& entry = entries_.emplace_back(Entry{category, row, std::move(*quantity)});
       entry.by_point = parse_number(entry.quantity.figures, DecimalMark::point);
       entry.by_comma = parse_number(entry.quantity.figures, DecimalMark::comma);
     }
+    if (!words.empty()) refuse_text(first_word_row, words[0], {words.begin() + 1, words.end()});
   }
 
   [[nodiscard]] Numbers numbers() const {
@@ -81,12 +88,14 @@ private:
     return found == entries_.end() ? nullptr : &*found;
   }
 
-  [[noreturn]] void refuse_text(std::size_t row, std::string_view text) const {
+  /// It names the column's `others` too, so that they can all be mended at once.
+  [[noreturn]] void refuse_text(std::size_t row, std::string_view text,
+                                const std::vector<std::string>& others = {}) const {
     const std::string key = fold_case(text.substr(text.find_first_of("+-") == 0 ? 1 : 0));
     if (key == "inf" || key == "infinity") refuse_infinite(column_, row, origin_);
-    throw Error(origin_.cell(row, column_),
-                " is not a number; correct it, or mark it as a missing value with --missing",
-                remedy_);
+    throw Error(origin_.cell(row, column_), " is not a number",
+                others.empty() ? "" : concat(" (the column also has ", list_some(others), ")"),
+                "; correct it, or mark it as a missing value with --missing", remedy_);
   }
 
   /// A bare number has the unit of the others if it is 0, if that is money, or in new rows.

@@ -173,14 +173,10 @@ std::string effects_text(const Json& explanation) {
 }  // namespace
 
 std::string expected_error_text(std::string_view report) {
-  const Json json = parse_json(report);
-  for (const Json& scalar : json.at("scalars")) {
-    if (scalar.is_object() && scalar.value("name", Json()) == "out-of-fold mae") {
-      return concat("; on rows that it had not seen, it was off by ",
-                    show(scalar.value("value", Json()), 3), " on average (the MAE)");
-    }
-  }
-  return "";
+  const Json error = scalar_of(parse_json(report), "out-of-fold mae");
+  if (error.is_null()) return "";
+  return concat("; on rows that it had not seen, it was off by ", show(error, 3),
+                " on average (the MAE)");
 }
 
 std::string explanation_text(std::string_view json) {
