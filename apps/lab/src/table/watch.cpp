@@ -94,7 +94,7 @@ public:
   /// Gives the lanes that may lie outside the training values.
   Ints add(Floats cells) {
     // A comparison that holds is -1.
-    missing_ -= cells != cells;
+    missing_ -= cells != cells;  // NOLINT(misc-redundant-expression): it holds for NaN
     below_ -= (cells < unit_low_) | ((cells != 0) & (simd::abs(cells) < tiny_));
     above_ -= cells > unit_high_;
     return (cells < seen_low_) | (cells > seen_high_);
