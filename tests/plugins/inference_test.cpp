@@ -179,6 +179,18 @@ TEST(Inference, RowsWithMissingValuesAreCountedAndPredictedApart) {
   EXPECT_EQ(both[2].at(6), "");
 }
 
+TEST(Inference, CategoriesThatNoCompleteRowHasAreNamedEvenIfOneIsLeft) {
+  std::string csv = "x,z,site,y\n";
+  for (int i = 0; i < 200; ++i) {
+    csv += concat(i % 7, ",", i % 2 == 0 ? concat(i % 11, ",east") : ",west", ",", i % 3, "\n");
+  }
+  for (const char* formula : {"z + site", "z + x:site"}) {
+    EXPECT_THAT(Analysis(concat("ordered-logit(formula=\"", formula, "\")"), csv).host.said(),
+                mentions("no complete row has 'site=west'"))
+        << formula;
+  }
+}
+
 TEST(Inference, ABiasedFitHasNoErrors) {
   std::string sparse = "a,b,y\n1,2,0\n2,1,1\n";
   for (int i = 0; i < 60; ++i) {

@@ -46,8 +46,7 @@ void warn_of_what_complete_rows_lack(const Task& task) {
     }
   }
   for (const Variable& variable : design.terms.inputs.variables()) {
-    // A factor with one level has had its warning.
-    if (variable.kind != Variable::Kind::factor || variable.levels.size() == 1) continue;
+    if (variable.kind != Variable::Kind::factor) continue;
     const std::vector<double> cells = column_values(data, variable.column, data.rows());
     for (const double cell : std::set(cells.begin(), cells.end())) {
       if (std::ranges::binary_search(variable.levels, cell)) continue;
