@@ -143,7 +143,8 @@ void add_report(Subcommand<Command>& command) {
 
 /// Reads 90% as 90e-2, which is exactly what 0.9 gives.
 std::string without_percent(const std::string& text) {
-  return text.ends_with('%') ? text.substr(0, text.size() - 1) + "e-2" : text;
+  const std::string figures = text.substr(0, text.find_first_not_of("0123456789."));
+  return !figures.empty() && text == figures + '%' ? figures + "e-2" : text;
 }
 
 void add_global_options(CLI::App& app, Arguments& arguments) {

@@ -58,6 +58,7 @@ TEST_F(Cli, ACoverageMayBeAPercentage) {
   EXPECT_EQ(predict("97.5%").out, predict("0.975").out);
   EXPECT_NE(predict("97.5%").out, predict("50%").out);
   EXPECT_THAT(predict("150%").err, mentions("between 0 and 1"));
+  EXPECT_THAT(predict("most%").err, mentions("most%"));
 }
 
 TEST_F(Cli, ComparesWithTheSettingsThatEachFoldChose) {
